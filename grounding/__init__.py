@@ -1,0 +1,2 @@
+from grounding.errors import *
+from grounding.standalone import read
