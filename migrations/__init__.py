@@ -1,0 +1,1 @@
+"""Alembic migrations. They are installed as `grounding.migrations`, and applied on open."""

@@ -19,7 +19,7 @@ class Cell(NamedTuple):
     repeated: bool = False  # it fills a further place that a merged cell covers
 
 
-@dataclass
+@dataclass(eq=False)
 class Block:
     """`margin` is page furniture. `aside` is hidden text or a picture, and is always withheld."""
 

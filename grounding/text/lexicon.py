@@ -38,3 +38,13 @@ def language_of(words: Sequence[str]) -> str:
     if not sample or share_known(sample) > 0.7:
         return "en"
     return max(_LANGUAGES.split(), key=lambda language: share_known(sample, language))
+
+
+def is_english(words: Sequence[str]) -> bool:
+    """False only where another script or a listed language clearly prevails."""
+    words = [word for word in words if word.isalpha()]
+    if sum(word.isascii() for word in words) < len(words) / 2:
+        return False
+    if len(words) < 4 or sum(commonness(word) >= 4 for word in words) >= 0.55 * len(words):
+        return True
+    return share_known(words, language_of(words)) < share_known(words) + 0.15

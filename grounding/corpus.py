@@ -1,0 +1,165 @@
+"""`Corpus`: a thin front over ingestion, retrieval and verification."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Self
+
+from grounding.citations.verifier import Sources, verify_answer
+from grounding.errors import InvalidInput
+from grounding.ingestion import lifecycle
+from grounding.ingestion.arguments import (
+    checked_arguments,
+    checked_audience,
+    checked_name,
+    checked_names,
+)
+from grounding.ingestion.ingester import Ingester, Source
+from grounding.ingestion.manifest import read_manifest, run_manifest
+from grounding.reading.files import load
+from grounding.records import (
+    Audience,
+    DocumentRecord,
+    IngestReport,
+    ManifestReport,
+    Retrieval,
+    Verdict,
+)
+from grounding.retrieval.question import checked_query
+from grounding.retrieval.search import Filters, Searcher
+from grounding.settings import Settings
+from grounding.store.collection import Collection
+from grounding.store.database import Database
+from grounding.text.tokens import words
+
+
+class Corpus:
+    """Approved leaflets in a SQLite file, which is made or migrated on opening.
+
+    A `collection` sees only its own documents. `today` replaces the clock, which is in UTC.
+    `actor` is recorded on each change.
+    """
+
+    def __init__(
+        self,
+        target: str | os.PathLike[str],
+        *,
+        collection: str = "default",
+        settings: Settings | None = None,
+        today: Callable[[], date] | None = None,
+        actor: str | None = None,
+    ) -> None:
+        if today is not None and not callable(today):
+            raise InvalidInput("today must be a function that gives a date.")
+        self._settings = settings or Settings()
+        self._today = today or (lambda: datetime.now(UTC).date())
+        name = checked_name(collection, "collection")
+        self._collection = Collection(Database(target), name, actor and checked_name(actor, "actor"))
+        self._ingester = Ingester(self._collection, self._settings, self._today)
+        self._searcher = Searcher(self._collection, self._settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Release the database's connections."""
+        self._collection.database.close()
+
+    def ingest(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        owner: str,
+        expires: date | str,
+        reviewed: date | str | None = None,
+        title: str | None = None,
+        aliases: Iterable[str] = (),
+        key: str | None = None,
+        pages: str | int | Iterable[int] | None = None,
+        audience: Audience | None = None,
+    ) -> IngestReport:
+        """Store a file as the version now served under `key`, which defaults to its name."""
+        arguments = checked_arguments(
+            owner, expires, reviewed, title, aliases, pages, audience, self._today()
+        )
+        content, file = load(path), Path(path)
+        name = checked_name(file.name if key is None else key, "key")
+        source = Source(name, content, file.suffix, file, key_is_default=key is None)
+        return self._ingester.ingest(source, arguments)
+
+    def ingest_text(
+        self,
+        text: str,
+        *,
+        key: str,
+        owner: str,
+        expires: date | str,
+        reviewed: date | str | None = None,
+        title: str | None = None,
+        aliases: Iterable[str] = (),
+        audience: Audience | None = None,
+    ) -> IngestReport:
+        """Store a string of Markdown or plain text, as `ingest` stores a file."""
+        arguments = checked_arguments(
+            owner, expires, reviewed, title, aliases, None, audience, self._today()
+        )
+        return self._ingester.ingest(Source.of_text(checked_name(key, "key"), text), arguments)
+
+    def ingest_manifest(self, path: str | os.PathLike[str]) -> ManifestReport:
+        """Ingest each row of a CSV table. A bad row is reported, and does not stop the others."""
+        return run_manifest(read_manifest(path), self.ingest)
+
+    def retrieve(
+        self,
+        query: str,
+        *,
+        k: int = 5,
+        keys: Iterable[str] | None = None,
+        products: Iterable[str] | None = None,
+        audience: Audience | None = None,
+    ) -> Retrieval:
+        """Up to `k` passages that are in date and about the question, or the reason for none."""
+        if isinstance(k, bool) or not isinstance(k, int) or k < 1:
+            raise InvalidInput(f"k is {k!r}. It must be a whole number, 1 or more.")
+        filters = Filters(
+            keys=None if keys is None else frozenset(checked_names(keys, "keys")),
+            products=None
+            if products is None
+            else frozenset(" ".join(words(name)) for name in checked_names(products, "products")),
+            audience=checked_audience(audience),
+        )
+        return self._searcher.search(checked_query(query), k, filters, self._today())
+
+    def verify(
+        self, answer: str, found: Retrieval | Sequence[Retrieval], *, timeout: float | None = None
+    ) -> Verdict:
+        """Check an answer against what was retrieved, as the store has it now."""
+        retrievals = [found] if isinstance(found, Retrieval) else found
+        if not isinstance(retrievals, Sequence) or not all(isinstance(r, Retrieval) for r in retrievals):
+            raise InvalidInput("found must be what retrieve() returned, or a list of those.")
+        ids = [passage.id for retrieval in retrievals for passage in retrieval.passages]
+        with self._collection.reading() as store:
+            served = store.served(ids, self._today())
+        sources = Sources(
+            retrieved=frozenset(ids),
+            positions=ids if isinstance(found, Retrieval) else (),
+            served=served,
+            question=retrievals[-1].query if retrievals else None,
+        )
+        return verify_answer(answer, sources, self._settings, timeout)
+
+    def withdraw(self, key: str, *, reason: str) -> None:
+        """Stop serving a document at once, in every process, until it is reinstated."""
+        lifecycle.withdraw(self._collection, key, reason)
+
+    def reinstate(self, key: str, *, reason: str) -> None:
+        """Serve a withdrawn document again."""
+        lifecycle.reinstate(self._collection, key, reason)
+
+    def documents(self) -> tuple[DocumentRecord, ...]:
+        """Where each key stands today."""
+        return lifecycle.records(self._collection, self._today())

@@ -1,0 +1,161 @@
+"""Parts of a file: prescribers' text, each patient leaflet, and packaging."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import regex
+
+from grounding.reading.blocks import Block, PartKind
+from grounding.text.names import has_form_or_strength
+
+# The titles that the EU, UK and US templates prescribe.
+_LEAFLET = regex.compile(
+    r"""(?:B\.\ )?(?:package\ (?:leaflet|insert)|(?:patient|consumer\ medicine)\ information(?:\ leaflet)?
+    |patient\ (?:leaflet|package\ insert)|medication\ guide|drug\ facts
+    |prospecto|folheto\ informativo|foglio\ illustrativo|gebrauchsinformation|packungsbeilage
+    |notice(?=\ ?:\ information)|bijsluiter|indlægsseddel|bipacksedel|pakningsvedlegg
+    |pakkausseloste|ulotka\ dołączona\ do\ opakowania)
+    (?:\ ?[:–-]?\ (?:informa|tietoa|oplysninger)\w*(?:\ \w+){0,4}|\ label)?:?""",
+    regex.I | regex.X,
+)
+_INSTRUCTIONS = regex.compile(r"INSTRUCTIONS FOR USE|Instructions for Use")
+_LEAFLET_OPENING = regex.compile(
+    r"(?i)(?:please )?read (?:all of )?th(?:is|e) (?:\w+ )?(?:leaflet|medication guide|patient information)"
+    r".{0,60}\bbefore\b"
+)
+_PRESCRIBERS = regex.compile(
+    r"""(?:annex\ I\ )?summary\ of\ product\ characteristics|(?:annex|bilag|anexo|anhang|annexe)\ I[IV]?
+    |(?:highlights\ of|full)\ prescribing\ information|ficha\ técnica|fachinformation|produktresumé
+    |resumo\ das\ características\ do\ medicamento|résumé\ des\ caractéristiques\ du\ produit
+    |the\ following\ information\ is\ intended\ for\ (?:\w+\ ){1,4}professionals\ only[:.]?""",
+    regex.I | regex.X,
+)
+_NAME_SECTION = regex.compile(r"(?i)1\.? name of the medicinal product")
+_PACKAGING = regex.compile(
+    r"""(?:A\.\ (?:labelling|etikettering|etiquetado|etikettierung|étiquetage)
+    |(?:minimum\ )?particulars\ to\ appear\ on\ .*
+    |(?:package[ /]label\W{0,3})?\ ?principal\ display\ panel\b.*|package\ label\b.*
+    |ingredients\ and\ appearance)""",
+    regex.I | regex.X,
+)
+# The fields of a printer's job ticket.
+_ARTWORK = regex.compile(
+    r"(?i)\b(artwork|pantone|cmyk|pharma ?code|die ?(?:line|cut)|keyline|proof|varnish|technical"
+    r" (?:colou?rs?|drawing)|font|dimensions|colou?rs|printer|print(?:ing)? process|substrate"
+    r"|packing site|item code|job (?:no|number)|supersede)"
+)
+_ARTWORK_FIELDS, _ARTWORK_WORDS = 4, 450
+_OPENING_BLOCKS = 8
+
+
+@dataclass
+class Part:
+    kind: PartKind
+    blocks: list[Block] = field(default_factory=list)
+    product: str | None = None
+
+
+def is_part_title(text: str) -> bool:
+    return len(text) < 150 and any(p.fullmatch(text) for p in (_LEAFLET, _PRESCRIBERS))
+
+
+def split_parts(blocks: list[Block]) -> list[Part]:
+    blocks = [block for block in blocks if block.kind != "margin"]
+    sheets = _artwork_pages(blocks)
+    parts = [Part("any")]
+    for index, block in enumerate(blocks):
+        if block.page in sheets:
+            continue
+        current = parts[-1]
+        if kind := block.opens_part or _opens(block, current, blocks[index + 1 : index + 4]):
+            if kind != current.kind or (kind != "packaging" and _has_body(current)):
+                parts.append(Part(kind))
+        elif current.kind != "patient" and _LEAFLET_OPENING.match(block.text):
+            if not current.blocks or current.kind == "any":
+                current.kind = "patient"
+            elif current.kind == "professional":
+                parts.append(Part("patient", _untitled_head(current)))
+        parts[-1].blocks.append(block)
+    if len(parts) > 1 and parts[0].kind == "any" and not _has_body(parts[0]):
+        cover = parts.pop(0)  # or a title above the part's own
+        parts[0].blocks[:0] = cover.blocks
+    parts.append(Part("packaging", [block for block in blocks if block.page in sheets]))
+    parts = [part for part in parts if part.blocks]
+    for part in parts:
+        part.product = _product(part)
+    return parts
+
+
+def _opens(block: Block, current: Part, following: list[Block]) -> PartKind | None:
+    if block.withheld or len(block.text) > 200 or block.kind == "item":
+        return None
+    text = block.cells[0].text if block.cells else block.text
+    if _PACKAGING.fullmatch(text) and (text.isupper() or block.kind == "heading"):
+        return "packaging"
+    if _PRESCRIBERS.fullmatch(text):
+        return "professional"
+    if _NAME_SECTION.fullmatch(text) and current.kind in ("any", "professional"):
+        return "professional"
+    leaflet = _LEAFLET.match(text)
+    if not leaflet and not (current.kind == "professional" and _INSTRUCTIONS.fullmatch(text)):
+        return None
+    if leaflet and leaflet.end() < len(text):  # the product's name may share the title's block
+        rest = text[leaflet.end() :]
+        if not (rest[0] == " " and rest[1:2].isupper() and has_form_or_strength(rest)):
+            return None
+    # In prescribers' text, "Patient information" may be a line of contents or a mere subheading.
+    names_product = any(has_form_or_strength(b.text[:200]) for b in [block, *following])
+    prescribed = text.isupper() or text.lower().startswith(("package leaflet", "b. "))
+    if current.kind == "professional" and not (prescribed or names_product):
+        return None
+    return None if current.kind == "patient" and text.lower() == "drug facts" else "patient"
+
+
+def _has_body(part: Part) -> bool:
+    return sum(len(block.text) for block in part.blocks if block.kind != "heading") > 400
+
+
+def _untitled_head(part: Part) -> list[Block]:
+    """A leaflet with no title begins at the product's name, just above its opening words."""
+    for count in range(1, min(5, len(part.blocks)) + 1):
+        text = part.blocks[-count].text
+        if len(text) > 150:
+            break
+        if has_form_or_strength(text):
+            head, part.blocks = part.blocks[-count:], part.blocks[:-count]
+            return head
+    return []
+
+
+def _artwork_pages(blocks: list[Block]) -> set[int]:
+    pages: dict[int, list[str]] = defaultdict(list)
+    for block in blocks:
+        if block.boxes:
+            pages[block.page].append(block.text)
+    texts = {page: " ".join(parts).lower() for page, parts in pages.items()}
+    return {
+        page
+        for page, text in texts.items()
+        if text.count(" ") < _ARTWORK_WORDS and len(set(_ARTWORK.findall(text))) >= _ARTWORK_FIELDS
+    }
+
+
+def _product(part: Part) -> str | None:
+    """The lines at its head that give a name with a strength or a form."""
+    found: list[str] = []
+    for block in [b for b in part.blocks if not b.withheld][:_OPENING_BLOCKS]:
+        text = block.text
+        if title := _LEAFLET.match(text):
+            text = text[title.end() :].strip()
+        if len(text) < 250 and has_form_or_strength(text) and _is_a_name(block, text):
+            if found and text.split()[0] != found[0].split()[0]:
+                break
+            found.append(text.rstrip("."))
+        elif found:
+            break
+    return "; ".join(found) or None
+
+
+def _is_a_name(block: Block, text: str) -> bool:
+    sentence = regex.search(r"(?i)\b(?:is|are|you|your|what|how|take|contains?|these|this)\b", text)
+    return not sentence and block.kind != "item" and text[0].isalpha()

@@ -1,0 +1,112 @@
+"""Find the products that a question names, however it spells them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import regex
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from grounding.text.lexicon import commonness
+from grounding.text.names import names_in
+from grounding.text.tokens import words
+
+Holder = TypeVar("Holder", bound=Hashable)
+
+_LONGEST_NAME = 6  # words
+_SHORTEST_MISSPELT = 5
+_SOUNDS = [
+    (regex.compile(spelling), sound)
+    for spelling, sound in (
+        (r"^[xz]", "s"),
+        (r"ph", "f"),
+        (r"c(?=[eiy])|z", "s"),
+        (r"ck|c|q", "k"),
+        (r"(?<=[^aeiouy])le$", "el"),
+        (r"(?<=.)[he]$|(?<=[^ks])h", ""),
+        (r"[aeiouy]+", "a"),
+        (r"(.)\1", r"\1"),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Mention:
+    name: str
+    start: int  # among the question's words
+    end: int
+    typed: str
+
+
+def sound_of(word: str) -> str:
+    """People misspell a medicine's vowels and doubled letters, and keep its consonants."""
+    for spelling, sound in _SOUNDS:
+        word = spelling.sub(sound, word)
+    return word
+
+
+def own_names(*titles: str | None) -> set[str]:
+    return {name for title in titles if title for name in names_in(title)}
+
+
+def alias_names(aliases: Iterable[str]) -> set[str]:
+    return {name for alias in aliases for name in [" ".join(words(alias)), *names_in(alias)] if name}
+
+
+class Products(Generic[Holder]):
+    """Who goes by each name. A holder is whatever the caller serves passages from."""
+
+    def __init__(self) -> None:
+        self._holders: dict[str, dict[Holder, bool]] = defaultdict(dict)  # True for its own name
+        self._names: dict[Holder, set[str]] = {}
+
+    def add(self, holder: Holder, own: set[str], aliases: set[str]) -> None:
+        self._names[holder] = own | aliases
+        for name in own | aliases:
+            self._holders[name][holder] = name in own
+
+    def remove(self, holder: Holder) -> None:
+        for name in self._names.pop(holder):
+            del self._holders[name][holder]
+            if not self._holders[name]:
+                del self._holders[name]
+
+    def names_of(self, holder: Holder) -> set[str]:
+        return self._names[holder]
+
+    def holders(self, name: str) -> dict[Holder, bool]:
+        return self._holders.get(name, {})
+
+    def mentions(self, asked: Sequence[str], in_corpus: Callable[[str], bool]) -> list[Mention]:
+        found, start = [], 0
+        while start < len(asked):
+            ends = range(min(len(asked), start + _LONGEST_NAME), start, -1)
+            end = next((e for e in ends if " ".join(asked[start:e]) in self._holders), None)
+            typed = " ".join(asked[start : end or start + 1])
+            if name := typed if end else self._meant(typed, in_corpus):
+                found.append(Mention(name, start, end or start + 1, typed))
+            start = end or start + 1
+        return found
+
+    def _meant(self, word: str, in_corpus: Callable[[str], bool]) -> str | None:
+        """The one name that a word misspells. A word in its own right misspells nothing."""
+        if word.removesuffix("s") in self._holders:
+            return word.removesuffix("s")
+        if len(word) < _SHORTEST_MISSPELT or commonness(word) > 3 or in_corpus(word):
+            return None
+        near = process.extract(word, self._holders.keys(), scorer=OSA.distance, score_cutoff=3, limit=20)
+        likely = [
+            (edits, name)
+            for name, edits, _ in near
+            if commonness(word) < max(1.3, commonness(name) - 0.6) and _is_slip(word, name, edits)
+        ]
+        best = [name for edits, name in likely if edits == likely[0][0]]
+        return best[0] if len(best) == 1 else None
+
+
+def _is_slip(word: str, name: str, edits: int) -> bool:
+    if sound_of(word) == sound_of(name):
+        return edits <= 1 + len(name) // 5
+    return edits == 1 and len(name) >= 6

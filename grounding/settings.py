@@ -1,0 +1,36 @@
+"""Settings come from arguments, then from GROUNDING_* variables."""
+
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from grounding.errors import InvalidInput
+from grounding.protocols import Embedder, EntailmentModel
+
+
+class Settings(BaseSettings):
+    """docs/settings.md says what each one does. A model is a hub name, a folder or an object."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="GROUNDING_", env_ignore_empty=True, frozen=True, arbitrary_types_allowed=True
+    )
+
+    gate: bool = True
+    min_similarity: float = Field(0.35, ge=-1, le=1)
+    min_overlap: float = Field(0.5, ge=0, le=1)
+    veto_floor: float = Field(0.1, ge=0, le=1)
+    min_entailment: float = Field(0.7, gt=0, le=1)
+    embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"
+    nli: str | EntailmentModel = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = str(first["loc"][0])
+            raise InvalidInput(
+                f"The setting {name} (GROUNDING_{name.upper()}) is {first['input']!r}: "
+                f"{first['msg']}."
+            ) from None
