@@ -5,13 +5,70 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from grounding.corpus import Corpus
-    from grounding.errors import GroundingError, InvalidInput, LimitExceeded, ModelUnavailable, StoreError, UnreadableFile
+    from grounding.errors import (
+        GroundingError,
+        InvalidInput,
+        LimitExceeded,
+        ModelUnavailable,
+        StoreError,
+        UnreadableFile,
+    )
     from grounding.protocols import Embedder, EntailmentModel
-    from grounding.records import Box, Document, DocumentRecord, Evidence, IngestReport, ManifestReport, ManifestRow, Page, Passage, Rejection, Repair, RepairedText, Retrieval, Sentence, Signals, Verdict, Withheld
+    from grounding.records import (
+        Box,
+        Document,
+        DocumentRecord,
+        Evidence,
+        IngestReport,
+        ManifestReport,
+        ManifestRow,
+        Page,
+        Passage,
+        Rejection,
+        Repair,
+        RepairedText,
+        Retrieval,
+        Sentence,
+        Signals,
+        Verdict,
+        Withheld,
+    )
     from grounding.settings import Settings
     from grounding.standalone import gate, read, repair_text, verify
 
-__all__ = ['Box', 'Corpus', 'Document', 'DocumentRecord', 'Embedder', 'EntailmentModel', 'Evidence', 'GroundingError', 'IngestReport', 'InvalidInput', 'LimitExceeded', 'ManifestReport', 'ManifestRow', 'ModelUnavailable', 'Page', 'Passage', 'Rejection', 'Repair', 'RepairedText', 'Retrieval', 'Sentence', 'Settings', 'Signals', 'StoreError', 'UnreadableFile', 'Verdict', 'Withheld', 'gate', 'read', 'repair_text', 'verify']
+__all__ = [
+    "Box",
+    "Corpus",
+    "Document",
+    "DocumentRecord",
+    "Embedder",
+    "EntailmentModel",
+    "Evidence",
+    "GroundingError",
+    "IngestReport",
+    "InvalidInput",
+    "LimitExceeded",
+    "ManifestReport",
+    "ManifestRow",
+    "ModelUnavailable",
+    "Page",
+    "Passage",
+    "Rejection",
+    "Repair",
+    "RepairedText",
+    "Retrieval",
+    "Sentence",
+    "Settings",
+    "Signals",
+    "StoreError",
+    "UnreadableFile",
+    "Verdict",
+    "Withheld",
+    "gate",
+    "read",
+    "repair_text",
+    "verify",
+]
 
 # Lightest first, so that asking for an error or a record loads no model library.
 _MODULES = ("errors", "protocols", "records", "settings", "standalone", "corpus")

@@ -55,7 +55,9 @@ class Corpus:
         self._settings = settings or Settings()
         self._today = today or (lambda: datetime.now(UTC).date())
         name = checked_name(collection, "collection")
-        self._collection = Collection(Database(target), name, actor and checked_name(actor, "actor"))
+        self._collection = Collection(
+            Database(target), name, actor and checked_name(actor, "actor")
+        )
         self._ingester = Ingester(self._collection, self._settings, self._today)
         self._searcher = Searcher(self._collection, self._settings)
 
@@ -139,7 +141,9 @@ class Corpus:
     ) -> Verdict:
         """Check an answer against what was retrieved, as the store has it now."""
         retrievals = [found] if isinstance(found, Retrieval) else found
-        if not isinstance(retrievals, Sequence) or not all(isinstance(r, Retrieval) for r in retrievals):
+        if not isinstance(retrievals, Sequence) or not all(
+            isinstance(r, Retrieval) for r in retrievals
+        ):
             raise InvalidInput("found must be what retrieve() returned, or a list of those.")
         ids = [passage.id for retrieval in retrievals for passage in retrieval.passages]
         with self._collection.reading() as store:

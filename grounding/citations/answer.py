@@ -52,7 +52,9 @@ def _plain(markdown: str) -> str:
             yield from texts(token.children) if token.children else [token.content]
             yield " " * token.type.endswith("break")
 
-    markdown = regex.sub(rf"\s*\((?:\s*{_MASK}+[,;]?)+\)|(?:\s*{_MASK}+(?:,(?=\s*{_MASK}))?)+", "", markdown)
+    markdown = regex.sub(
+        rf"\s*\((?:\s*{_MASK}+[,;]?)+\)|(?:\s*{_MASK}+(?:,(?=\s*{_MASK}))?)+", "", markdown
+    )
     text = "".join(texts(_PARSER.parseInline(regex.sub(r"(?<=\d)\*(?=\d)", "×", markdown))))
     return " ".join(regex.sub(r"\*\*|__|<br ?/?>", " ", text).split())
 
@@ -155,7 +157,9 @@ class _Parser:
                 done = stop
 
     def _within(self, start: int, end: int) -> list[Marker]:
-        return list(self._markers[bisect_left(self._starts, start) : bisect_left(self._starts, end)])
+        return list(
+            self._markers[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        )
 
     def _attach(self, start: int, end: int) -> None:
         if (markers := self._within(start, end)) and self._found:
@@ -164,7 +168,13 @@ class _Parser:
             self._add(start, end, "", "prose", None, None)
 
     def _add(
-        self, start: int, end: int, text: str, kind: Kind, previous: Statement | None, lead_in: Statement | None
+        self,
+        start: int,
+        end: int,
+        text: str,
+        kind: Kind,
+        previous: Statement | None,
+        lead_in: Statement | None,
     ) -> Statement:
         markers = self._within(start, end)
         above = lead_in or (None if kind == "heading" else self._heading)
@@ -185,7 +195,11 @@ class _Parser:
 
 
 def _may_lead(statement: Statement) -> bool:
-    return not statement.text.endswith((".", "!")) or "following" in statement.text or "these" in statement.text
+    return (
+        not statement.text.endswith((".", "!"))
+        or "following" in statement.text
+        or "these" in statement.text
+    )
 
 
 def _is_label(raw: str) -> bool:

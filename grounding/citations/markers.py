@@ -47,7 +47,9 @@ class MarkerReader:
             named = [self._named(item, linked=bool(found["link"])) for item in items]
             if not any(named) and found["turns"] is None:
                 continue
-            if any(n is None and not _LOCATOR.fullmatch(i) for n, i in zip(named, items, strict=True)):
+            if any(
+                n is None and not _LOCATOR.fullmatch(i) for n, i in zip(named, items, strict=True)
+            ):
                 named = [[inside]]  # words inside a marker would reach the reader unchecked
             names = list(dict.fromkeys(name for some in named for name in some or ()))
             yield Marker(

@@ -32,7 +32,9 @@ def support(claim: str, passages: Sequence[Passage], settings: Settings) -> Supp
                 return Support("unchecked")
             for start, end in _windows(spans, sizes, room - above_size):
                 text = passage.text[start:end]
-                windows.append((above, Evidence(passage_id=passage.id, text=text, start=start, end=end)))
+                windows.append(
+                    (above, Evidence(passage_id=passage.id, text=text, start=start, end=end))
+                )
         judged = model.judge([(above + evidence.text, claim) for above, evidence in windows])
     pairs = list(zip((evidence for _, evidence in windows), judged, strict=True))
     if against := tuple(evidence for evidence, (_, no) in pairs if no >= 0.5):

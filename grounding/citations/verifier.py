@@ -32,7 +32,9 @@ class Sources:
     question: str | None
 
 
-def verify_answer(answer: str, sources: Sources, settings: Settings, timeout: float | None) -> Verdict:
+def verify_answer(
+    answer: str, sources: Sources, settings: Settings, timeout: float | None
+) -> Verdict:
     if not isinstance(answer, str):
         raise InvalidInput(f"The answer must be text, and is {type(answer).__name__}.")
     if len(answer) > LONGEST_ANSWER:
@@ -78,7 +80,9 @@ def _sentence(
         )
 
     if unknown := [name for marker in statement.markers for name in marker.unknown]:
-        return result("not_retrieved", f"It cites [{unknown[0]}], which is none of the passages given.")
+        return result(
+            "not_retrieved", f"It cites [{unknown[0]}], which is none of the passages given."
+        )
     if stale := [id for id in own if id not in sources.served]:
         return result("stale", f"It cites [{stale[0]}], which is no longer served. Retrieve again.")
     if not statement.text or claims_nothing(statement.text):

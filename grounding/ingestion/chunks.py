@@ -1,13 +1,13 @@
 """Cut a section into chunks that the embedder reads whole, and that mean the same on their own."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
 
 import regex
 
 from grounding.ingestion.sections import Section
-from grounding.reading.blocks import Block
+from grounding.reading.blocks import Block, Cell
 from grounding.text.sentences import is_closed, sentence_spans
 
 # Short passages are found more surely and checked faster. One list, table or paragraph may
@@ -17,6 +17,7 @@ _LOOKS_BACK = regex.compile(
     r"(?i)\b(?:the above|listed above|any of (?:these|them|those|this)|(?:if|when) (?:this|these|so"
     r"|it happens|they)|these (?:signs|symptoms|side effects|reactions|appl\w+|occur|may|could|can))\b"
 )
+_ADVISES = regex.compile(r"(?i)(?:stop|tell|talk|contact|call|seek|see|get|go|ask|speak)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,13 @@ class Chunker:
         may_grow = False
         for pieces in self._units(section):
             whole = len(pieces) == 1
-            room = min(_PREFERRED_TOKENS, self._window)
+            # A list straight under a dosing table holds its limits.
+            kinds = (
+                (packed[-1][-1].block.kind, pieces[0][0].block.kind) if packed and pieces else ()
+            )
+            room = (
+                self._window if kinds == ("row", "item") else min(_PREFERRED_TOKENS, self._window)
+            )
             if whole and may_grow and self._size(packed[-1] + pieces[0]) <= room:
                 packed[-1] = packed[-1] + pieces[0]
             else:
@@ -82,8 +89,14 @@ class Chunker:
                 lead_in = [section.heading]
             elif len(before) == len(lead_in) and index == 1:
                 lead_in = [line.block for line in _heading_as_lead_in(section)] + lead_in
-            closing = _closing(after[1], len(runs) > index + 2) if after and after[0] == "paragraph" else []
-            body = self._items(blocks) if kind == "item" else self._rows(blocks)
+            closing = (
+                _closing(after[1], len(runs) > index + 2)
+                if after and after[0] == "paragraph"
+                else []
+            )
+            body = (
+                self._items(blocks) if kind == "item" else self._rows(_with_one_heading_row(blocks))
+            )
             yield self._framed(lead_in, body, closing)
 
     def _framed(
@@ -165,7 +178,9 @@ class Chunker:
                 continued = index and blocks[index - 1].heads_columns
                 headings, group = headings if continued else [], []
             short = self._count(line.text) <= self._window / 3
-            is_group = len(block.cells) > 1 and not any(c.text for c in block.cells[1:] if not c.repeated)
+            is_group = len(block.cells) > 1 and not any(
+                c.text for c in block.cells[1:] if not c.repeated
+            )
             above = headings + ([] if is_group else group)
             if self._size([*above, line]) <= 0.85 * self._window:
                 body.append((above, line))
@@ -185,7 +200,11 @@ class Chunker:
 
 def _heading_as_lead_in(section: Section) -> Chunk:
     heading = section.heading
-    return [line_of(heading)] if heading and not heading.withheld and heading.text.endswith(":") else []
+    return (
+        [line_of(heading)]
+        if heading and not heading.withheld and heading.text.endswith(":")
+        else []
+    )
 
 
 def _lead_in(paragraphs: list[Block]) -> list[Block]:
@@ -197,10 +216,38 @@ def _lead_in(paragraphs: list[Block]) -> list[Block]:
 
 
 def _closing(paragraphs: list[Block], list_follows: bool) -> list[Block]:
-    """The paragraph after a list, if it says what to do about the list."""
-    text = paragraphs[0].text
-    if list_follows and len(paragraphs) == 1 and not is_closed(text):
-        return []
-    advises = regex.match(r"(?i)(?:stop|tell|talk|contact|call|seek|see|get|go|ask|speak)\b", text)
-    ends_list = text[0].islower() or text[0] in "*†‡^" or _LOOKS_BACK.search(text[:250]) or advises
-    return paragraphs[:1] if ends_list and not text.endswith(":") else []
+    """The paragraphs after a list that say what to do about it."""
+    if list_follows and not is_closed(paragraphs[-1].text):
+        paragraphs = paragraphs[:-1]
+    return list(takewhile(_looks_back, paragraphs[:2]))
+
+
+def _looks_back(block: Block) -> bool:
+    text = block.text
+    return not text.endswith(":") and bool(
+        text[0].islower()
+        or text[0] in "*†‡^"
+        or _LOOKS_BACK.search(text[:250])
+        or _ADVISES.match(text)
+    )
+
+
+def _with_one_heading_row(rows: list[Block]) -> list[Block]:
+    """Headings in tiers as one row: "Tablets" over "Morning" is "Tablets: Morning"."""
+    merged: list[Block] = []
+    for row in rows:
+        above = merged[-1] if merged else None
+        if (
+            above
+            and above.heads_columns
+            and row.heads_columns
+            and len(above.cells) == len(row.cells)
+        ):
+            tiers = zip(above.cells, row.cells, strict=True)
+            cells = tuple(
+                Cell(": ".join(dict.fromkeys(c.text for c in tier if c.text))) for tier in tiers
+            )
+            merged[-1] = replace(above, cells=cells, boxes=above.boxes + row.boxes)
+        else:
+            merged.append(row)
+    return merged

@@ -17,7 +17,7 @@ from grounding.reading.blocks import GUESSED_LEVEL, Reading
 from grounding.records import Origin, Passage, Withheld
 from grounding.text.context import heading
 from grounding.text.lexicon import is_english
-from grounding.text.names import active_substances
+from grounding.text.names import names_within
 from grounding.text.tokens import words
 
 _LEAST_SURE_FIRST: tuple[Origin, ...] = ("ocr", "corrected", "repaired", "text")
@@ -45,7 +45,7 @@ def draft(reading: Reading, key: str, arguments: Arguments, embedder: Embedder) 
             result.withheld += _packaging(part)
             continue
         result.withheld += [block.withheld for block in part.blocks if block.withheld]
-        product = part.product or product or title
+        product = (None if reading.title else part.product) or product or title
         for section in sections_of(part, title):
             room = max(embedder.window - count(heading(title, section.path)), embedder.window // 3)
             for chunk in Chunker(count, room).chunks(section):
@@ -55,7 +55,7 @@ def draft(reading: Reading, key: str, arguments: Arguments, embedder: Embedder) 
                 about = {"title": title, "product": product, "audience": part.kind}
                 result.passages.append(_passage(id, text, chunk, section).model_copy(update=about))
     text = "\n".join(passage.text for passage in result.passages)
-    result.aliases = list(dict.fromkeys(result.aliases + active_substances(text)))
+    result.aliases = list(dict.fromkeys(result.aliases + names_within(text)))
     if not is_english(words(text[:20_000])):
         result.warnings.append("It does not seem to be in English, and the default models are.")
     return result

@@ -48,7 +48,9 @@ class Source:
 
 
 class Ingester:
-    def __init__(self, collection: Collection, settings: Settings, today: Callable[[], date]) -> None:
+    def __init__(
+        self, collection: Collection, settings: Settings, today: Callable[[], date]
+    ) -> None:
         self._collection, self._settings, self._today = collection, settings, today
 
     def ingest(self, source: Source, arguments: Arguments) -> IngestReport:
@@ -60,7 +62,9 @@ class Ingester:
                 store.require_embedder(embedder_name(self._settings))
                 held = store.held(source.key)
                 if not held and approval.expires < self._today():
-                    raise InvalidInput(f"{source.label}: expires is {approval.expires}, which is past.")
+                    raise InvalidInput(
+                        f"{source.label}: expires is {approval.expires}, which is past."
+                    )
                 if held and _is_same(held, checksum, source, arguments):
                     if approval != Approval(held.owner, held.reviewed, held.expires):
                         store.renew(held, approval, path)
@@ -112,7 +116,9 @@ class Ingester:
             warnings=drafted.warnings,
             embedder=embedder.name,
             passages=[
-                Indexed(p, [*dict.fromkeys(names), *terms(f"{p.section or ''} {p.text}")], h, vectors[h])
+                Indexed(
+                    p, [*dict.fromkeys(names), *terms(f"{p.section or ''} {p.text}")], h, vectors[h]
+                )
                 for p, h in zip(drafted.passages, hashes, strict=True)
             ],
         )
@@ -139,7 +145,9 @@ def _is_same(held: Held, checksum: str, source: Source, arguments: Arguments) ->
     return now == (held.sha256, held.source, held.reader, held.arguments)
 
 
-def _require_same_document(held: Held | None, source: Source, path: str | None, title: str | None) -> None:
+def _require_same_document(
+    held: Held | None, source: Source, path: str | None, title: str | None
+) -> None:
     """Many leaflets are called leaflet.pdf. One must not replace another by accident."""
     if held and source.key_is_default and held.path and held.path != path:
         same_bytes = held.sha256 == hashlib.sha256(source.content).hexdigest()
@@ -154,5 +162,7 @@ def _require_same_document(held: Held | None, source: Source, path: str | None, 
 def _require_passages(drafted: Draft, source: Source) -> None:
     if not drafted.passages:
         reasons = list(dict.fromkeys(block.reason for block in drafted.withheld))[:3]
-        cause = f"all its text is withheld ({'; '.join(reasons)})" if reasons else "it holds no text"
+        cause = (
+            f"all its text is withheld ({'; '.join(reasons)})" if reasons else "it holds no text"
+        )
         raise UnreadableFile(f"{source.label}: {cause}. Ask its issuer for a sound copy.")

@@ -28,7 +28,9 @@ def reinstate(collection: Collection, key: str, reason: str) -> None:
 def _held(store: Reads, key: str) -> Held:
     if held := store.held(checked_name(key, "key")):
         return held
-    nearest = process.extractOne(key, [held.key for held in store.changed_since(0)], score_cutoff=70)
+    nearest = process.extractOne(
+        key, [held.key for held in store.changed_since(0)], score_cutoff=70
+    )
     hint = f"Did you mean {nearest[0]!r}?" if nearest else "`grounding status` lists the keys."
     raise InvalidInput(f"No document has the key {key!r}. {hint}")
 

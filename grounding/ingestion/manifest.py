@@ -51,12 +51,36 @@ def read_manifest(name: str | os.PathLike[str]) -> Manifest:
     entries = [_entry(line, header, cells, path.parent) for line, cells in rows if any(cells)]
     if not entries:
         raise InvalidInput(f"{path}: it has no row under its header.")
+    ignored = [name for name in header if name and name not in _COLUMNS]
+    return Manifest(
+        _with_keys_checked(entries), [f"The column {name!r} is ignored." for name in ignored]
+    )
+
+
+def manifest_of(files: list[Path], options: dict[str, Any]) -> Manifest:
+    """What the command was given: one manifest, or files that share their arguments."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if any(file.suffix.lower() == ".csv" for file in files):
+        if len(files) > 1 or given:
+            raise InvalidInput("Give a manifest on its own: its rows hold the owners and dates.")
+        return read_manifest(files[0])
+    if not given.keys() >= {"owner", "expires"}:
+        raise InvalidInput("Give --owner and --expires, or a CSV manifest that has those columns.")
+    if len(files) > 1 and (single := sorted(given.keys() & {"key", "title", "pages"})):
+        raise InvalidInput(f"--{single[0]} fits one file. For several, write a manifest.")
+    entries = [
+        Entry(place, given.get("key", file.name), given | {"path": file})
+        for place, file in enumerate(files, 1)
+    ]
+    return Manifest(_with_keys_checked(entries), [])
+
+
+def _with_keys_checked(entries: list[Entry]) -> list[Entry]:
     keys = Counter(entry.key for entry in entries)
     for entry in entries:
         if entry.key and keys[entry.key] > 1:
-            entry.error = f"the key {entry.key!r} is on more than one row. Give each its own key."
-    ignored = [name for name in header if name and name not in _COLUMNS]
-    return Manifest(entries, [f"The column {name!r} is ignored." for name in ignored])
+            entry.error = f"the key {entry.key!r} occurs more than once. Give each file its own."
+    return entries
 
 
 def run_manifest(
@@ -74,7 +98,9 @@ def run_manifest(
             except (InvalidInput, UnreadableFile, LimitExceeded) as raised:
                 error = str(raised)
         status = report.status if report else "failed"
-        rows.append(ManifestRow(line=entry.line, key=entry.key, status=status, error=error, report=report))
+        rows.append(
+            ManifestRow(line=entry.line, key=entry.key, status=status, error=error, report=report)
+        )
         on_row(rows[-1])
     ok = not any(row.error for row in rows)
     return ManifestReport(ok=ok, rows=tuple(rows), warnings=tuple(manifest.warnings))
@@ -103,7 +129,9 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def _entry(line: int, header: list[str], cells: list[str], folder: Path) -> Entry:
-    given: dict[str, Any] = {n: c for n, c in zip(header, cells, strict=False) if c and n in _COLUMNS}
+    given: dict[str, Any] = {
+        n: c for n, c in zip(header, cells, strict=False) if c and n in _COLUMNS
+    }
     file = PureWindowsPath(given.get("path", ""))  # which knows both kinds of slash
     entry = Entry(line, given.get("key") or file.name or None)
     problems = [f"{name} is empty" for name in _REQUIRED if name not in given]
@@ -115,7 +143,9 @@ def _entry(line: int, header: list[str], cells: list[str], folder: Path) -> Entr
         except ValueError as error:
             problems.append(f"{name} {error}")
     if "aliases" in given:
-        given["aliases"] = list(filter(None, map(str.strip, regex.split("[;,|]", given["aliases"]))))
+        given["aliases"] = list(
+            filter(None, map(str.strip, regex.split("[;,|]", given["aliases"])))
+        )
     if "audience" in given:
         given["audience"] = given["audience"].lower()
     entry.arguments = given | {"path": folder / file.as_posix()}

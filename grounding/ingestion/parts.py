@@ -1,12 +1,13 @@
 """Parts of a file: prescribers' text, each patient leaflet, and packaging."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import regex
 
 from grounding.reading.blocks import Block, PartKind
-from grounding.text.names import has_form_or_strength
+from grounding.text.names import has_form_or_strength, names_in
+from grounding.text.sentences import is_closed
 
 # The titles that the EU, UK and US templates prescribe.
 _LEAFLET = regex.compile(
@@ -31,6 +32,10 @@ _PRESCRIBERS = regex.compile(
     regex.I | regex.X,
 )
 _NAME_SECTION = regex.compile(r"(?i)1\.? name of the medicinal product")
+_PRESCRIBERS_SECTION = regex.compile(
+    r"(?i)[\d. ]*(?:indications (?:and|&) usage|clinical pharmacology|clinical particulars"
+    r"|posology and method of administration|pharmacokinetic properties)"
+)
 _PACKAGING = regex.compile(
     r"""(?:A\.\ (?:labelling|etikettering|etiquetado|etikettierung|étiquetage)
     |(?:minimum\ )?particulars\ to\ appear\ on\ .*
@@ -61,17 +66,19 @@ def is_part_title(text: str) -> bool:
 
 def split_parts(blocks: list[Block]) -> list[Part]:
     blocks = [block for block in blocks if block.kind != "margin"]
-    sheets = _artwork_pages(blocks)
+    sheets = _artwork(blocks)
     parts = [Part("any")]
     for index, block in enumerate(blocks):
-        if block.page in sheets:
+        if block in sheets:
             continue
         current = parts[-1]
         if kind := block.opens_part or _opens(block, current, blocks[index + 1 : index + 4]):
             if kind != current.kind or (kind != "packaging" and _has_body(current)):
                 parts.append(Part(kind))
+        elif current.kind == "any" and _PRESCRIBERS_SECTION.fullmatch(block.text):
+            current.kind = "professional"
         elif current.kind != "patient" and _LEAFLET_OPENING.match(block.text):
-            if not current.blocks or current.kind == "any":
+            if current.kind == "any":
                 current.kind = "patient"
             elif current.kind == "professional":
                 parts.append(Part("patient", _untitled_head(current)))
@@ -79,10 +86,14 @@ def split_parts(blocks: list[Block]) -> list[Part]:
     if len(parts) > 1 and parts[0].kind == "any" and not _has_body(parts[0]):
         cover = parts.pop(0)  # or a title above the part's own
         parts[0].blocks[:0] = cover.blocks
-    parts.append(Part("packaging", [block for block in blocks if block.page in sheets]))
+    parts.append(Part("packaging", [block for block in blocks if block in sheets]))
     parts = [part for part in parts if part.blocks]
     for part in parts:
-        part.product = _product(part)
+        # Above its ingredients' strengths, a Drug Facts panel gives no name.
+        is_panel = any(
+            block.text.lower().startswith("active ingredient") for block in part.blocks[:3]
+        )
+        part.product = None if is_panel else _product(part)
     return parts
 
 
@@ -127,17 +138,27 @@ def _untitled_head(part: Part) -> list[Block]:
     return []
 
 
-def _artwork_pages(blocks: list[Block]) -> set[int]:
-    pages: dict[int, list[str]] = defaultdict(list)
-    for block in blocks:
-        if block.boxes:
-            pages[block.page].append(block.text)
-    texts = {page: " ".join(parts).lower() for page, parts in pages.items()}
-    return {
-        page
-        for page, text in texts.items()
-        if text.count(" ") < _ARTWORK_WORDS and len(set(_ARTWORK.findall(text))) >= _ARTWORK_FIELDS
-    }
+def _artwork(blocks: list[Block]) -> set[Block]:
+    """A page that is a printer's job ticket, or the rows of one beside the leaflet."""
+    found: set[Block] = set()
+    for _, group in groupby((block for block in blocks if block.boxes), lambda block: block.page):
+        page = list(group)
+        if _is_ticket(page):
+            found.update(page)
+        elif _is_ticket(rows := [block for block in page if block.kind == "row"]):
+            named = [index for index, row in enumerate(rows) if _ARTWORK.search(row.text)]
+            first, last = page.index(rows[named[0]]), page.index(rows[named[-1]])
+            while first and not is_closed(page[first - 1].text):
+                first -= 1
+            while last + 1 < len(page) and not is_closed(page[last + 1].text):
+                last += 1
+            found.update(page[first : last + 1] if _is_ticket(page[first : last + 1]) else ())
+    return found
+
+
+def _is_ticket(blocks: list[Block]) -> bool:
+    text = " ".join(block.text for block in blocks).lower()
+    return text.count(" ") < _ARTWORK_WORDS and len(set(_ARTWORK.findall(text))) >= _ARTWORK_FIELDS
 
 
 def _product(part: Part) -> str | None:
@@ -157,5 +178,8 @@ def _product(part: Part) -> str | None:
 
 
 def _is_a_name(block: Block, text: str) -> bool:
-    sentence = regex.search(r"(?i)\b(?:is|are|you|your|what|how|take|contains?|these|this)\b", text)
-    return not sentence and block.kind != "item" and text[0].isalpha()
+    sentence = regex.search(
+        r"(?i)\b(?:is|are|you|your|what|how|take|contains?|ingredients?|these|this)\b", text
+    )
+    named = any(name.split()[0] in text.lower()[:30] for name in names_in(text))
+    return named and not sentence and block.kind not in ("item", "row") and text[0].isalpha()

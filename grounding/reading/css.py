@@ -80,7 +80,9 @@ class Styles:
 
     def of(self, element: Element, parent: Style) -> Style:
         declared = dict(_DEFAULTS.get(element.tag, {}))
-        declared |= {css: v.lower() for name, css in _ATTRIBUTES.items() if (v := element.get(name))}
+        declared |= {
+            css: v.lower() for name, css in _ATTRIBUTES.items() if (v := element.get(name))
+        }
         if element.get("hidden") is not None:
             declared["display"] = "none"
         inline = [

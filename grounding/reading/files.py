@@ -135,4 +135,6 @@ def _page(number: int, blocks: list[Block]) -> Page:
     origins |= {"withheld" for block in withheld if block.kind == "unreadable"}
     status = next((s for s in ("withheld", "ocr", "repaired") if s in origins), "clean")
     text = "\n".join(block.text for block in sound)
-    return Page.model_validate({"number": number, "status": status, "text": text, "withheld": withheld})
+    return Page.model_validate(
+        {"number": number, "status": status, "text": text, "withheld": withheld}
+    )

@@ -79,4 +79,6 @@ def _is_wrapped(block: Block, previous: str, text: str, indent: int, width: int)
     if is_closed(previous):
         return False
     full = width >= 50 and len(previous) + len(text.partition(" ")[0]) >= 0.85 * width
-    return full or bool(_HANGING.search(previous[-8:])) or (text[0].islower() and len(previous) > 30)
+    return (
+        full or bool(_HANGING.search(previous[-8:])) or (text[0].islower() and len(previous) > 30)
+    )

@@ -35,7 +35,11 @@ def infer_structure(blocks: list[Block]) -> None:
     flow = [block for block in blocks if block.in_flow]
     for previous, block in pairwise(flow):
         if block.kind == "paragraph" and not block.continues and _is_bare_item(previous, block):
-            block.kind, block.level = "item", previous.level if previous.kind == "item" else 0
+            deeper = previous.text.endswith(":")
+            block.kind, block.level = (
+                "item",
+                previous.level + deeper if previous.kind == "item" else 0,
+            )
     for index, (block, following) in enumerate(pairwise(flow)):
         if level := _guessed_level(flow[index - 1] if index else None, block, following):
             block.kind, block.level = "heading", level
@@ -48,11 +52,13 @@ def _has_mark(block: Block) -> bool:
 def _is_bare_item(previous: Block, block: Block) -> bool:
     if len(block.text) > _LONGEST_BARE_ITEM or block.text.endswith((":", "?")):
         return False
-    if previous.kind == "item" and not _has_mark(previous):
-        return block.text[0].islower() or (
-            not previous.text[0].islower() and not is_closed(block.text)
-        )
-    return previous.kind != "item" and previous.text.endswith(":")
+    if previous.text.endswith(":"):
+        return True
+    return (
+        previous.kind == "item"
+        and not _has_mark(previous)
+        and (block.text[0].islower() or not (previous.text[0].islower() or is_closed(block.text)))
+    )
 
 
 def _guessed_level(previous: Block | None, block: Block, following: Block) -> int | None:
@@ -66,7 +72,7 @@ def _guessed_level(previous: Block | None, block: Block, following: Block) -> in
             b and b.kind == "item" and section_depth(b.text) == depth for b in (previous, following)
         )
         listed = in_list or (previous is not None and previous.text.endswith(":"))
-        if len(text) > _LONGEST_GUESS or (depth == 1 and listed):
+        if len(text) > _LONGEST_GUESS or (depth == 1 and listed and not text.isupper()):
             return None
         return BOLD_LEVEL - 5 + depth
     if block.kind == "item" or len(sentence_spans(text)) > 1:
@@ -76,9 +82,7 @@ def _guessed_level(previous: Block | None, block: Block, following: Block) -> in
     if len(text) > _LONGEST_GUESS or (previous and _AMOUNT.search(text)):
         return None
     after_end = previous is None or previous.kind == "heading" or is_closed(previous.text)
-    before_prose = following.kind == "item" or (
-        following.kind == "paragraph" and following.text.endswith((".", ":"))
-    )
+    before_prose = following.kind == "paragraph" and following.text.endswith((".", ":"))
     if previous is None and (before_prose or could_be_heading(following.text)):
         return 1
     return GUESSED_LEVEL if after_end and before_prose else None

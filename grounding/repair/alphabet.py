@@ -23,14 +23,17 @@ Word = tuple[int, ...]  # its specimens, by index
 
 _ALLOWED = 0.002  # a sound font's claim stands unless the drawing all but rules it out
 _ALLOWED_IN_QUANTITY = 0.02
-_POSSIBLE, _SURE = 0.02, 0.97
+_POSSIBLE, _SURE, _CERTAIN = 0.02, 0.97, 0.999
 _LYING_SHARE = 0.3
 # Which of these is drawn depends on the typeface, and no dose does.
 _INTERCHANGEABLE = (
     *("-–−—_¯", "'’‘`´′,", '"”“„″', "•·.*", "Il|1!ıſ", "Oo0", "aα", "vνυ", "~˜¯", "^ˆ", "x×χ"),
     *("βß", "γy", "nηп", "uиυ", "kκ", "wω", "pρ", "Øø∅Φφ", "°º", "®©•", "/Il"),
 )
-_SAME_MEANING = {"–": "-−", "−": "-–", "-": "–−", "’": "'‘", "'": "’‘", "”": '"“', '"': "”“"}
+_SAME_MEANING = {c: group for group in ("-–−—", "'’‘", '"”“') for c in group} | {"3": "З"}
+# Signs that some typeface draws like a letter. Such a glyph is the sign unless it spells words.
+_LETTER_TWINS = {"0": "O", "/": "lI|"}
+_MINUS_EMS = 0.75  # a longer dash is an em dash
 _STEMS = ("I", "l")  # one shape in most sans-serif faces
 
 
@@ -39,7 +42,8 @@ class Specimen:
     font: str
     claim: str
     drawing: Drawing | None
-    embedded: bool = True
+    embedded: bool = True  # if not, a stand-in font drew it
+    blank: bool = False  # it was drawn, and left no ink
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def _support(chances: Chances, text: str) -> float:
     """The chance that the drawing is this text, allowing for small capitals and ligatures."""
     plain = unicodedata.normalize("NFKC", text) if text >= "\ufb00" else text
     forms = {text, plain, *([text.upper(), text.lower()] if text.isalpha() and text != "µ" else [])}
-    forms |= {c for group in _INTERCHANGEABLE if len(plain) == 1 and plain in group for c in group}
+    forms |= {c for group in _INTERCHANGEABLE if not forms.isdisjoint(group) for c in group}
     return sum(chances.get(name, 0.0) for name in {shape_class(form) for form in forms})
 
 
@@ -98,6 +102,16 @@ class _Alphabet:
             return False
         if not chances or not _is_nameable(claim):
             return True
+        # A stand-in font is squeezed to fit and its letters collide, so only a clear sign counts.
+        best = next(iter(chances))
+        clear_sign = chances[best] >= _SURE and (best == "µ" or not best.isalpha())
+        if (
+            not specimen.embedded
+            and claim.isalpha()
+            and chances[best] < _CERTAIN
+            and not clear_sign
+        ):
+            return True
         floor = _ALLOWED_IN_QUANTITY if claim.isdigit() or claim in "<>≤≥m" else _ALLOWED
         return _support(chances, claim) >= floor
 
@@ -108,7 +122,9 @@ class _Alphabet:
         offset = self._offset(wrong)
         for index in members:
             claim = self._specimens[index].claim
-            if index in wrong or (lying and self._chances[index]):
+            if index in wrong and self._specimens[index].blank:
+                self._decided[index] = Decision(" ")
+            elif index in wrong or (lying and self._chances[index]):
                 self._decide_by_drawing(index, offset, lying=lying)
             else:
                 self._decided[index] = Decision(claim)
@@ -148,22 +164,27 @@ class _Alphabet:
                 self._decided[index] = Decision(text, method, max(chance, 0.9))
                 return
         chance = _exactly(chances, best)
+        if best == "—" and specimen.drawing:
+            best = (
+                "−" if specimen.drawing.ink.shape[1] < _MINUS_EMS * shapes.PIXELS_PER_EM else best
+            )
         self._decided[index] = Decision(
             UNKNOWN, may_be_bullet=best in (OTHER, "•") or chance < _SURE
         )
-        letters = [name for name, c in chances.items() if c >= _POSSIBLE and name.isalpha()]
-        letters = [name for name in letters if name != OTHER]
-        plain_letter = specimen.claim.isalpha() and not lying
         if best != OTHER and chance >= _SURE:
-            method = None if best == specimen.claim else "shape"
-            self._decided[index] = Decision(best, method, min(chance, 1.0))
+            self._settle(index, best, "shape", chance)
             if best == "µ" or not best.isalpha():
                 return
+        letters = [n for n, c in chances.items() if c >= _ALLOWED and n.isalpha() and n != OTHER]
         if set(letters) & set(_STEMS):
             letters += _STEMS
-        if letters or plain_letter:
-            own = [specimen.claim] if plain_letter else []
+        own = [specimen.claim] if specimen.claim.isalpha() and not lying else []
+        if letters or own:
             self._open[index] = list(dict.fromkeys([*own, *letters]))
+
+    def _settle(self, index: int, text: str, method: str, chance: float) -> None:
+        kept = text == self._specimens[index].claim
+        self._decided[index] = Decision(text) if kept else Decision(text, method, min(chance, 1.0))
 
     @cached_property
     def _words_with(self) -> dict[int, list[Word]]:
@@ -180,21 +201,21 @@ class _Alphabet:
         spelt = ("".join(self._decided[index].text for index in word) for word in sorted(words))
         return language_of([w for text in spelt for w in regex.findall(r"\p{L}{3,}", text)])
 
-    def _score(self, index: int, letter: str) -> tuple[float, int]:
-        """How well the glyph's words read with this letter in it, and how many are known."""
-        total, known = 0.0, 0
+    def _score(self, index: int, letter: str) -> tuple[float, int, int]:
+        """How well the glyph's words read with this letter; how many are known, and of how many."""
+        total, known, count = 0.0, 0, 0
         for word in self._words_with[index]:
             parts = [letter if i == index else self._guess(i) for i in word]
             place = len("".join(parts[: word.index(index)]))
             found = regex.finditer(r"[\p{L}\p{M}]+", "".join(parts))
             text = next((m[0] for m in found if m.start() <= place < m.end()), "")
-            if len(text) < 2:
-                continue
-            common = max(commonness(text, self._language), commonness(text))
-            if text.islower() or text.isupper() or text.istitle():
+            text = "" if set(text) == {letter} else text  # 500 is no word, though "OO" is one
+            count += len(text) > 1
+            if len(text) > 1 and (text.islower() or text.isupper() or text.istitle()):
+                common = max(commonness(text, self._language), commonness(text))
                 total += 1 + common
-                known += common >= 2.5 and len(text) > 2
-        return total, known
+                known += common >= (2.5 if len(text) > 2 else 3.5)
+        return total, known, count
 
     def _guess(self, index: int) -> str:
         text = self._decided[index].text
@@ -207,14 +228,22 @@ class _Alphabet:
             groups = [g for g in shapes.LOOK_ALIKES if g[0] in candidates]
             candidates += [twin for group in groups for twin in group[1:]]
         scores = {letter: self._score(index, letter) for letter in candidates}
-        letter = max(candidates, key=lambda c: scores[c][0] + _exactly(chances, c))
-        known = scores[letter][1]
+        letter = max(candidates, key=lambda c: scores[c][0] + 2 * _exactly(chances, c))
+        _, known, count = scores[letter]
         as_letter = sum(c for name, c in chances.items() if name.isalpha() and name != OTHER)
-        if letter == claim and known:
-            self._decided[index] = Decision(claim)
-        elif letter == claim:
-            return
-        elif _exactly(chances, letter) >= _SURE:
-            self._decided[index] = Decision(letter, "shape", min(_exactly(chances, letter), 1.0))
-        elif known >= (1 if as_letter >= 0.5 else 3):
-            self._decided[index] = Decision(letter, "words", max(as_letter * 0.95, 0.8))
+        shape = _exactly(chances, letter)
+        best = next(iter(chances), OTHER)
+        if shape >= _SURE:
+            self._settle(index, letter, "shape", shape)
+        elif known >= max(0.4 * count, 1 if letter == claim or as_letter >= 0.5 else 3):
+            self._settle(index, letter, "words", max(0.95 * as_letter, 0.8))
+        elif best in _LETTER_TWINS and chances[best] > 0.55 and self._is_narrow(index):
+            twins = _LETTER_TWINS[best]
+            spells = self._score(index, twins[0])[1]
+            if not spells and sum(chances.get(c, 0.0) for c in best + twins) >= _SURE:
+                self._settle(index, best, "shape", chances[best])
+
+    def _is_narrow(self, index: int) -> bool:
+        """No wider than a zero can be. The letter O is nearly as wide as it is tall."""
+        drawing = self._specimens[index].drawing
+        return bool(drawing and drawing.ink.shape[1] < 0.83 * drawing.ink.shape[0])

@@ -8,7 +8,7 @@ import regex
 
 from grounding.records import Repair
 from grounding.repair import offset, symbol
-from grounding.repair.garbage import fault_in, shown
+from grounding.repair.garbage import UNKNOWN, fault_in, shown
 
 _SYMBOL_CONFIDENCE = _ENCODING_CONFIDENCE = 0.95
 # Only repairs that can be undone: ftfy's guesses at lost bytes are no basis for a dose.
@@ -54,7 +54,7 @@ class Mender:
             return "".join(characters)
 
         if not text.isascii():
-            if (fixed := ftfy.fix_encoding(text, _LOSSLESS)) != text:
+            if UNKNOWN not in text and (fixed := ftfy.fix_encoding(text, _LOSSLESS)) != text:
                 text = replaced(text, fixed, "encoding", _ENCODING_CONFIDENCE)
             text = offset.RUN.sub(mend_run, text)
         return Mended(text, tuple(repairs), fault_in(text))

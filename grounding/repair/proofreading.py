@@ -4,6 +4,7 @@ OCR reads µ as u, ≥ as > and 10⁹ as 109, and is confident about it. Here ea
 again by the glyph network, which knows nothing of words.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,7 +45,9 @@ class _Blot:
         return next(iter(self.chances))
 
     def chance(self, text: str) -> float:
-        return sum(self.chances.get(shapes.shape_class(c), 0.0) for c in text + _ALIKE.get(text, ""))
+        return sum(
+            self.chances.get(shapes.shape_class(c), 0.0) for c in text + _ALIKE.get(text, "")
+        )
 
 
 def proofread(text: str, picture: NDArray[np.uint8]) -> Proof:
@@ -89,7 +92,11 @@ def _glyph_boxes(ink: NDArray[np.uint8]) -> tuple[list[list[int]], NDArray[np.in
 
 
 def _blots(
-    ink: NDArray[np.uint8], labels: NDArray[np.int32], boxes: list[list[int]], base: float, em: float
+    ink: NDArray[np.uint8],
+    labels: NDArray[np.int32],
+    boxes: list[list[int]],
+    base: float,
+    em: float,
 ) -> list[_Blot]:
     drawings, raised = [], []
     scale = shapes.PIXELS_PER_EM / em
@@ -112,13 +119,24 @@ def _checked(text: str, blots: list[_Blot]) -> tuple[str, str | None]:
     read = [_folded(text[index]) for index in places]
     seen = [_folded(blot.name) for blot in blots]
     blot_at: dict[int, _Blot] = {}
+    powers: dict[int, str] = defaultdict(str)  # that OCR passed over, by the place before them
     for edit in Levenshtein.opcodes(read, seen):
         if edit.tag in ("equal", "replace"):
-            pairs = zip(places[edit.src_start : edit.src_end], blots[edit.dest_start : edit.dest_end], strict=False)
+            pairs = zip(
+                places[edit.src_start : edit.src_end],
+                blots[edit.dest_start : edit.dest_end],
+                strict=False,
+            )
             blot_at.update(pairs)
         elif edit.tag == "insert":
             around = "".join(read[max(0, edit.src_start - 1) : edit.src_start + 1])
             for blot in blots[edit.dest_start : edit.dest_end]:
+                ahead = text[: places[edit.src_start - 1] + 1] if edit.src_start else ""
+                power = _folded(blot.name)
+                sure = blot.chances.get(power, 0) + blot.chance(scripts.raised("", power)) > _SURE
+                if blot.raised and power.isdecimal() and sure and ahead.endswith("10"):
+                    powers[len(ahead) - 1] += scripts.raised("", power)
+                    continue
                 lost = blot.name in (*"0123456789µ", *_SIGNS, *_RAISED_DIGITS) or (
                     blot.name in ".,-–" and around.isdigit() and len(around) == 2
                 )
@@ -127,7 +145,10 @@ def _checked(text: str, blots: list[_Blot]) -> tuple[str, str | None]:
     characters = list(text)
     for found in [*_IN_NUMBER.finditer(text), *_PREFIX.finditer(text)]:
         if not (settled := _settled(found[0], blot_at.get(found.start()))):
-            return text, f"OCR is not sure of the quantity near “{text[max(0, found.start() - 6) : found.end() + 6]}”"
+            return (
+                text,
+                f"OCR is not sure of the quantity near “{text[max(0, found.start() - 6) : found.end() + 6]}”",
+            )
         characters[found.start()] = settled
     for before, index in pairwise(places):
         blot = blot_at.get(index)
@@ -136,7 +157,7 @@ def _checked(text: str, blots: list[_Blot]) -> tuple[str, str | None]:
         elif blot and text[index] == "°" and text[before].isdigit() and blot.name in _RAISED_DIGITS:
             if blot.chance("°⁰") < _POSSIBLE:
                 return text, "OCR is not sure of a power"
-    text = "".join(characters)
+    text = "".join(character + powers[index] for index, character in enumerate(characters))
     return text, "OCR mixed letters into a number" if _MIXED.search(text) else None
 
 
@@ -149,7 +170,11 @@ def _folded(character: str) -> str:
 def _settled(character: str, blot: _Blot | None) -> str | None:
     """What a character of a quantity is, if OCR and its shape leave no doubt."""
     if character.isalpha():  # the prefix of a unit
-        if blot and blot.chance("µ") > _SURE or (character in "uµμ" and not (blot and blot.name == "m")):
+        if (
+            blot
+            and blot.chance("µ") > _SURE
+            or (character in "uµμ" and not (blot and blot.name == "m"))
+        ):
             return "µ"
         plain = character in "mndc" or character.isupper()
         return character if plain and not (blot and blot.chance("µ") > _POSSIBLE) else None

@@ -91,7 +91,7 @@ def recognise(drawings: Sequence[Drawing]) -> list[dict[str, float]]:
     pictures, geometry = map(np.stack, zip(*map(features, drawings), strict=True))
     inputs = {"picture": pictures[:, None].astype(np.float32) / 255, "geometry": geometry}
     chances = session.run(None, inputs)[0]
-    likeliest = np.argsort(-chances, axis=1)[:, :12].tolist()
+    likeliest = np.argsort(-chances, axis=1)[:, :16].tolist()
     return [
         {classes[index]: float(row[index]) for index in order}
         for row, order in zip(chances, likeliest, strict=True)

@@ -21,7 +21,11 @@ def gate_passages(query: str, passages: Sequence[Passage], settings: Settings) -
     products: Products[str] = Products()
     for passage in passages:
         own = own_names(passage.title, passage.product)
-        products.add(passage.id, own, set() if own else {w for w in words(passage.text) if w.isalpha() and not commonness(w)})
+        products.add(
+            passage.id,
+            own,
+            set() if own else {w for w in words(passage.text) if w.isalpha() and not commonness(w)},
+        )
 
     def in_corpus(word: str) -> bool:
         return stem(word) in known

@@ -22,7 +22,9 @@ def empty(query: str, reason: EmptyReason, *warnings: str) -> Retrieval:
     return Retrieval(id=uuid.uuid4().hex, query=query, reason=reason, warnings=warnings)
 
 
-def apply_gate(question: Question, candidates: Sequence[Candidate], k: int, settings: Settings) -> Retrieval:
+def apply_gate(
+    question: Question, candidates: Sequence[Candidate], k: int, settings: Settings
+) -> Retrieval:
     kept, rejected = [], []
     for candidate in candidates:
         text = " ".join([*candidate.names, in_context(candidate.passage)])
@@ -40,7 +42,9 @@ def apply_gate(question: Question, candidates: Sequence[Candidate], k: int, sett
         query=question.text,
         passages=tuple(kept[:k]),
         rejected=tuple(rejected),
-        warnings=() if settings.gate else ("The gate is off: these passages may be beside the point.",),
+        warnings=()
+        if settings.gate
+        else ("The gate is off: these passages may be beside the point.",),
         reason=None if kept else reason,
     )
 

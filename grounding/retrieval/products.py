@@ -52,7 +52,9 @@ def own_names(*titles: str | None) -> set[str]:
 
 
 def alias_names(aliases: Iterable[str]) -> set[str]:
-    return {name for alias in aliases for name in [" ".join(words(alias)), *names_in(alias)] if name}
+    return {
+        name for alias in aliases for name in [" ".join(words(alias)), *names_in(alias)] if name
+    }
 
 
 class Products(Generic[Holder]):
@@ -96,7 +98,9 @@ class Products(Generic[Holder]):
             return word.removesuffix("s")
         if len(word) < _SHORTEST_MISSPELT or commonness(word) > 3 or in_corpus(word):
             return None
-        near = process.extract(word, self._holders.keys(), scorer=OSA.distance, score_cutoff=3, limit=20)
+        near = process.extract(
+            word, self._holders.keys(), scorer=OSA.distance, score_cutoff=3, limit=20
+        )
         likely = [
             (edits, name)
             for name, edits, _ in near

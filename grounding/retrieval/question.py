@@ -48,7 +48,9 @@ def checked_query(query: object) -> str:
     return query.encode(errors="replace").decode()
 
 
-def understand(text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool]) -> Question:
+def understand(
+    text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool]
+) -> Question:
     asked = words(text)
     for mention in reversed(mentions):
         asked[mention.start : mention.end] = mention.name.split()

@@ -62,11 +62,15 @@ class Searcher:
             count = max(_CANDIDATES, k)
             matching = store.matching(question.weights, {shelf.held.id for shelf in live})
             by_words = islice((id for id in matching if allowed[id]), count)
-            found = store.served_at({*catalogue.vectors.nearest(vector, allowed, count), *by_words}, today)
+            found = store.served_at(
+                {*catalogue.vectors.nearest(vector, allowed, count), *by_words}, today
+            )
             similarities = catalogue.vectors.vectors(found) @ vector
             candidates = [
                 Candidate(passage, float(similarity), names(catalogue.shelf_at[placement]))
-                for (placement, passage), similarity in zip(found.items(), similarities, strict=True)
+                for (placement, passage), similarity in zip(
+                    found.items(), similarities, strict=True
+                )
             ]
         return apply_gate(question, candidates, k, self._settings)
 

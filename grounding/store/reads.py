@@ -70,7 +70,9 @@ def _servable(today: date) -> sa.ColumnElement[bool]:
 class Reads:
     def __init__(self, connection: sa.Connection, collection: str) -> None:
         self._connection, self._name = connection, collection
-        row = connection.execute(collections.select().where(collections.c.name == collection)).first()
+        row = connection.execute(
+            collections.select().where(collections.c.name == collection)
+        ).first()
         self.collection_id: int = row.id if row else -1
         self.counter: int = row.counter if row else 0
         self._embedder: str | None = row.embedder if row else None

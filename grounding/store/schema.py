@@ -169,6 +169,4 @@ audit_documents = sa.Table(
 )
 
 # An FTS5 index of the served placements. `scope` holds tokens for the filters.
-search_terms = sa.table(
-    "search_terms", sa.column("rowid"), sa.column("terms"), sa.column("scope")
-)
+search_terms = sa.table("search_terms", sa.column("rowid"), sa.column("terms"), sa.column("scope"))

@@ -160,14 +160,20 @@ class Writes(Reads):
         columns = {"page", "boxes", "origin", "product", "audience", "incomplete"}
         for position, indexed in enumerate(version.passages):
             link = {"passage_id": rows[indexed.passage.id]}
-            where = {"version_id": version_id, "position": position, "terms": " ".join(indexed.terms)}
+            where = {
+                "version_id": version_id,
+                "position": position,
+                "terms": " ".join(indexed.terms),
+            }
             placed.append(link | where | indexed.passage.model_dump(mode="json", include=columns))
             vector = {"input_sha256": indexed.input_sha256, "vector": indexed.vector}
             vectors.append(link | vector | {"model": version.embedder})
         self._connection.execute(schema.placements.insert(), placed)
         new = upsert(schema.embeddings)
         latest = {name: new.excluded[name] for name in ("input_sha256", "vector")}
-        self._connection.execute(new.on_conflict_do_update(["passage_id", "model"], set_=latest), vectors)
+        self._connection.execute(
+            new.on_conflict_do_update(["passage_id", "model"], set_=latest), vectors
+        )
 
     def _index(self, document: int, version_id: int) -> None:
         table, scope = schema.placements, sa.literal(f"c{self.collection_id} d{document}")
@@ -184,13 +190,25 @@ class Writes(Reads):
 
     def _count_terms(self, version_id: int, step: int) -> None:
         table = schema.placements
-        own = self._connection.scalars(sa.select(table.c.terms).where(table.c.version_id == version_id))
+        own = self._connection.scalars(
+            sa.select(table.c.terms).where(table.c.version_id == version_id)
+        )
         counts = Counter(term for terms in own for term in set(terms.split()))
         new = upsert(schema.term_counts)
-        sums = {name: schema.term_counts.c[name] + new.excluded[name] for name in ("documents", "passages")}
+        sums = {
+            name: schema.term_counts.c[name] + new.excluded[name]
+            for name in ("documents", "passages")
+        }
         rows = [
-            {"collection_id": self.collection_id, "term": t, "documents": step, "passages": step * n}
+            {
+                "collection_id": self.collection_id,
+                "term": t,
+                "documents": step,
+                "passages": step * n,
+            }
             for t, n in counts.items()
         ]
         if rows:
-            self._connection.execute(new.on_conflict_do_update(["collection_id", "term"], set_=sums), rows)
+            self._connection.execute(
+                new.on_conflict_do_update(["collection_id", "term"], set_=sums), rows
+            )

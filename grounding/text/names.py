@@ -1,5 +1,7 @@
 """Names of medicines, as titles and leaflets give them."""
 
+from collections import Counter
+
 import regex
 
 from grounding.text.lexicon import commonness
@@ -16,11 +18,15 @@ _QUALIFIER_WORDS = """hydrochloride hcl hydrobromide sodium potassium calcium ma
     prolonged modified extended delayed release oral hard soft chewable dispersible orodispersible
     effervescent pre filled prefilled flextouch mg mcg ml microgram and with for of"""
 _QUALIFIERS = frozenset(_QUALIFIER_WORDS.split())
-STRENGTH = regex.compile(r"(\d+(?:[.,]\d+)*) ?(mg|[µμ]g|mcg|micrograms?|g|%|IU|units?)(?!\p{L})", regex.I)
+STRENGTH = regex.compile(
+    r"(\d+(?:[.,]\d+)*) ?(mg|[µμ]g|mcg|micrograms?|g|%|IU|units?)(?!\p{L})", regex.I
+)
 _APART = regex.compile(r"[/,;+&()®™]| and | with | [-–] |(?<=\S)- ")
 _ACTIVE = regex.compile(
     r"(?i)\bactive (?:substance|ingredient)s?(?: is| are|:) ([\p{L} ,/-]{4,120}?)(?=[.(\d:]|$)"
 )
+_VERY_RARE, _OFTEN = 3.0, 4
+_BRAND = regex.compile(r"\b(\p{Lu}\p{L}{2,})[®™]")
 _COMMON = 3.9  # a commoner word names no product on its own
 
 
@@ -45,11 +51,17 @@ def names_in(title: str) -> list[str]:
         if 0 < len(name) <= 4 and not set(name) <= _QUALIFIERS:
             rare = [word for word in name if len(word) > 3 and commonness(word) < _COMMON]
             rare = [word for word in rare if word not in _QUALIFIERS]
-            named = rare or has_form_or_strength(title)
-            names += [" ".join(name)] * bool(named) + rare[:1] * (name[0] in rare)
+            # "Vitamin D" names a product, though neither of its words does.
+            named = rare or (len(name) > 1 and not names and has_form_or_strength(title))
+            alone = [word for word in rare if word == name[0] or commonness(word) < _VERY_RARE]
+            names += [" ".join(name)] * bool(named) + alone[:1]
     return list(dict.fromkeys(names))
 
 
-def active_substances(text: str) -> list[str]:
-    """From "The active substance is amoxicillin"."""
-    return [name for found in _ACTIVE.finditer(text) for name in names_in(found[1])]
+def names_within(text: str) -> list[str]:
+    """A leaflet's own brand and ingredients: "The active substance is amoxicillin"."""
+    brands = Counter(name for found in _BRAND.finditer(text) for name in names_in(found[1]))
+    # Other makers' brands are mentioned too, but seldom.
+    often = [name for name, count in brands.most_common(1) if count >= _OFTEN]
+    actives = [name for found in _ACTIVE.finditer(text) for name in names_in(found[1])]
+    return often + [name for name in actives if commonness(name.split()[0]) < _VERY_RARE + 0.5]

@@ -86,7 +86,9 @@ def _rules(grey: Pixels, shortest: int) -> Pixels:
 def _blobs(mask: Pixels) -> list[Rect]:
     if not mask.any():
         return []
-    outlines = cv2.findContours(np.ascontiguousarray(mask), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = cv2.findContours(
+        np.ascontiguousarray(mask), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
     boxes = map(cv2.boundingRect, outlines[0])
     return [Rect(x, y, x + width, y + height) for x, y, width, height in boxes]
 
@@ -94,7 +96,9 @@ def _blobs(mask: Pixels) -> list[Rect]:
 def _lettering(ink: Pixels, grey: Pixels) -> list[Rect]:
     """Long, low blots that are crossed by many upright strokes, unlike a curve or a hatching."""
     found = []
-    for blot in _blobs(np.asarray(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8)))):
+    for blot in _blobs(
+        np.asarray(cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8)))
+    ):
         if blot.height >= 4 and blot.width >= max(20, 3 * min(blot.height, 14)):
             left, top, right, bottom = map(int, blot)
             shades = grey[top:bottom, left:right].astype(np.int16)

@@ -41,6 +41,12 @@ class Glyphs:
     def __getitem__(self, chosen: NDArray[Any]) -> "Glyphs":
         return Glyphs(*(getattr(self, column.name)[chosen] for column in fields(self)))
 
+    def only(self, chosen: Flags, spaces: Flags | bool = False) -> "Glyphs":
+        """These glyphs, with the spaces before and among those that are left out."""
+        kept = self[chosen]
+        kept.spaced = np.diff(np.cumsum(self.spaced | spaces)[chosen], prepend=0) > 0
+        return kept
+
 
 def upright(boxes: Floats, turn: Integers) -> Floats:
     """`Rect.turned`, for many."""
@@ -54,7 +60,9 @@ def upright(boxes: Floats, turn: Integers) -> Floats:
 def glyphs_of(layer: Characters) -> Glyphs:
     # A ligature, or a character beyond U+FFFF, is several characters in one place.
     opens = np.ones(len(layer.code), np.bool_)
-    opens[1:] = (layer.owner[1:] != layer.owner[:-1]) | (layer.ink[1:] != layer.ink[:-1]).any(axis=1)
+    opens[1:] = (layer.owner[1:] != layer.owner[:-1]) | (layer.ink[1:] != layer.ink[:-1]).any(
+        axis=1
+    )
     first = np.flatnonzero(opens)
     codes = np.where(layer.unmapped | (layer.code > 0x10FFFF), ord(UNKNOWN), layer.code)
     characters = list(map(chr, codes.tolist()))
@@ -64,7 +72,9 @@ def glyphs_of(layer: Characters) -> Glyphs:
         claim[index] = _joined(characters[first[index] : first[index] + lengths[index]])
 
     quarters = np.arctan2(layer.direction[first, 1], layer.direction[first, 0]) / (np.pi / 2)
-    turn = np.where(abs(quarters - quarters.round()) < 0.04, quarters.round() % 4, SKEWED).astype(int)
+    turn = np.where(abs(quarters - quarters.round()) < 0.04, quarters.round() % 4, SKEWED).astype(
+        int
+    )
     ink = upright(layer.ink[first], turn)
     origin = upright(np.tile(layer.origin[first], 2), turn)
     flat = ink[:, 3] - ink[:, 1] < 0.02 * np.minimum(layer.size[first], 2)
@@ -79,7 +89,6 @@ def glyphs_of(layer: Characters) -> Glyphs:
     advance = upright(layer.advance[first], turn)
     # A made-up line break may stand before a superscript, and a joiner takes no room.
     is_space = blank & np.where(made_up, claim == " ", advance[:, 2] - advance[:, 0] > 0.1)
-    kept = np.flatnonzero(~blank)
     glyphs = Glyphs(
         claim=claim,
         font=fonts[layer.font[first]],
@@ -96,8 +105,7 @@ def glyphs_of(layer: Characters) -> Glyphs:
         undrawn=undrawn,
         unpainted=layer.unpainted[first],
         stroked=layer.stroked[first],
-    )[kept]
-    glyphs.spaced = np.diff(np.cumsum(is_space)[kept], prepend=0) > 0
+    ).only(~blank)
     foreign = "".join(map(chr, np.unique(codes[codes > 0x58F]).tolist()))
     return _left_to_right(glyphs) if RIGHT_TO_LEFT.search(foreign) else glyphs
 

@@ -53,7 +53,7 @@ def _read_mark(mark: Rect, line: Sequence[Piece]) -> Piece | None:
         return None
     close = bool(after) and text.left - mark.right < 0.5 * text.size
     letter_sized = mark.height > 0.45 * text.size
-    if before and letter_sized and (before[0].right > mark.right or close):
+    if before and letter_sized and (before[0].right > mark.right or close) and mark.width > 3:
         before[0].doubt = "a character in it is drawn as a picture"
     elif letter_sized and close and not before and text.text[:1].isdigit():
         return Piece(UNKNOWN, mark.left, mark.right, text.base, text.size)
@@ -78,9 +78,7 @@ def _with_labels(line: list[Piece]) -> list[Piece]:
 
 def _is_label(label: Piece, piece: Piece) -> bool:
     if label.text in tuple("-–−*o"):  # or a sign, an empty cell, a footnote's mark
-        return label.text != "*" and (
-            bool(_WORDS.match(piece.text)) or len(piece.text.split()) > 2
-        )
+        return label.text != "*" and (bool(_WORDS.match(piece.text)) or len(piece.text.split()) > 2)
     if _BULLET.fullmatch(label.text):
         return True
     numbered = _LABEL.fullmatch(label.text) or (label.bold and label.text.isdecimal())

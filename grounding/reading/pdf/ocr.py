@@ -11,6 +11,8 @@ from grounding.errors import ModelUnavailable
 from grounding.reading.pdf.geometry import Rect
 from grounding.reading.pdf.pdfium import Pixels
 
+LONGEST_SIDE = 3200  # pixels
+
 
 @dataclass
 class Line:
@@ -27,7 +29,11 @@ def _engine() -> Any:
         from docling.datamodel.pipeline_options import RapidOcrOptions
         from docling.models.stages.ocr.rapid_ocr_model import RapidOcrModel
 
-        options = RapidOcrOptions(backend="onnxruntime", text_score=0.0)
+        options = RapidOcrOptions(
+            backend="onnxruntime",
+            text_score=0.0,
+            rapidocr_params={"Global.max_side_len": LONGEST_SIDE},
+        )
         stage = RapidOcrModel(True, None, options, AcceleratorOptions(device="cpu", num_threads=2))
     except (ImportError, OSError) as error:
         raise ModelUnavailable(
@@ -43,7 +49,9 @@ def find_lines(picture: Pixels) -> list[Line]:
         return []
     return [
         Line(text.strip(), float(score), Rect(*corners.min(axis=0), *corners.max(axis=0)))
-        for corners, text, score in zip(found.boxes.astype(float), found.txts, found.scores, strict=True)
+        for corners, text, score in zip(
+            found.boxes.astype(float), found.txts, found.scores, strict=True
+        )
     ]
 
 

@@ -33,7 +33,9 @@ class Frame:
         block = Block(kind, text, self.page)
         block.boxes = (around(pieces).turned(-self.turn).box(self.page),)
         origins = {piece.origin for piece in pieces}
-        block.origin = "ocr" if "ocr" in origins else "repaired" if "repaired" in origins else "text"
+        block.origin = (
+            "ocr" if "ocr" in origins else "repaired" if "repaired" in origins else "text"
+        )
         if doubt := next((piece.doubt for piece in pieces if piece.doubt), None):
             block.withhold(doubt)
         return block
@@ -53,7 +55,9 @@ class Composer:
         self._indents: list[float] = []  # of the open lists' marks, from their column's edge
 
     def blocks(self, part: Column | Table, frame: Frame) -> Iterator[Block]:
-        for block in self._rows(part, frame) if isinstance(part, Table) else self._prose(part, frame):
+        for block in (
+            self._rows(part, frame) if isinstance(part, Table) else self._prose(part, frame)
+        ):
             self._last = block
             yield block
 
@@ -172,8 +176,14 @@ def _opens_block(lines: list[Piece], line: Piece, margin: float, pitch: float) -
     if line.text[0].islower():
         indented = line.left > lines[0].left + 0.3 * size
         return not full and (ended or (not indented and margin - above.right > 10 * size))
-    restyled = (line.bold, line.underlined, line.italic) != (above.bold, above.underlined, above.italic)
+    restyled = (line.bold, line.underlined, line.italic) != (
+        above.bold,
+        above.underlined,
+        above.italic,
+    )
     if restyled and (ended or (above.bold and could_be_heading(above.text))):
         return True
-    centred = abs(line.left + line.right - above.left - above.right) < size < abs(line.left - above.left)
+    centred = (
+        abs(line.left + line.right - above.left - above.right) < size < abs(line.left - above.left)
+    )
     return not full and not (centred and above.bold and line.bold and above.text.isupper())

@@ -133,7 +133,9 @@ class Page:
         for picture in objects[kinds == raw.FPDF_PAGEOBJ_IMAGE].tolist():
             pixels, bounds = np.zeros((1, 2), np.uint32), np.zeros((1, 4), np.float32)
             _each("FPDFImageObj_GetImagePixelSize", "ippp", [picture], *_fields(pixels, 2))
-            limits.require(math.prod(pixels[0].tolist()), limits.IMAGE_PIXELS, "pixels in a picture")
+            limits.require(
+                math.prod(pixels[0].tolist()), limits.IMAGE_PIXELS, "pixels in a picture"
+            )
             _each("FPDFPageObj_GetBounds", "ippppp", [picture], *_fields(bounds, 4))
             self.pictures.append(Rect(*_rectangles(bounds, matrix)[0].tolist()))
         for form in objects[kinds == raw.FPDF_PAGEOBJ_FORM].tolist():
@@ -220,7 +222,9 @@ class Page:
         yield
         _switch(text_objects, on=False)
 
-    def picture(self, scale: float = 1, part: Rect | None = None, *, colour: bool = False) -> Pixels:
+    def picture(
+        self, scale: float = 1, part: Rect | None = None, *, colour: bool = False
+    ) -> Pixels:
         """The page as a reader sees it, annotations included."""
         part = part or Rect(0, 0, self.width, self.height)
         shape = max(1, math.ceil(part.height * scale)), max(1, math.ceil(part.width * scale))

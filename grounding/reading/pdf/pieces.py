@@ -108,7 +108,9 @@ def _spelt(glyphs: list[str]) -> str:
     if text.isascii():
         return text
     if RIGHT_TO_LEFT.search(text):
-        text = "".join(_in_reading_order([part for g in glyphs for part in g.partition(" ") if part]))
+        text = "".join(
+            _in_reading_order([part for g in glyphs for part in g.partition(" ") if part])
+        )
     text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], text)
     return unicodedata.normalize("NFC", text.strip())
 
@@ -128,7 +130,9 @@ def _printed_once(pieces: list[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         row = round(piece.base / 4)
         near = (p for step in (-1, 0, 1) for p in seen.get((piece.text, row + step), ()))
-        if not any(abs(p.left - piece.left) + abs(p.base - piece.base) < 0.2 * p.size for p in near):
+        if not any(
+            abs(p.left - piece.left) + abs(p.base - piece.base) < 0.2 * p.size for p in near
+        ):
             seen.setdefault((piece.text, row), []).append(piece)
             yield piece
 

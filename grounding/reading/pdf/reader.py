@@ -48,7 +48,7 @@ def read_pdf(data: bytes) -> Reading:
         for number in range(1, len(document) + 1):
             with closing(pdfium.Page(document, number)) as page:
                 surveys.append(survey(page, specimens))
-        typesetter, rescue = Typesetter(specimens.all, surveys), Rescue(document)
+        typesetter, rescue = Typesetter(specimens.all, surveys), Rescue(document, surveys)
         flows = [list(_flows(page, typesetter, rescue)) for page in surveys]
     blocks = list(_blocks(surveys, flows, rescue))
     return Reading(blocks, len(surveys), typesetter.repairs + rescue.repairs)
@@ -70,7 +70,9 @@ def _flows(page: Survey, typesetter: Typesetter, rescue: Rescue) -> Iterator[_Fl
 
 def _blocks(surveys: list[Survey], flows: list[list[_Flow]], rescue: Rescue) -> Iterator[Block]:
     sheets = [
-        Sheet(page.number, flow.pieces, *(r.turned(flow.frame.turn) for r in (page.size, page.trim)))
+        Sheet(
+            page.number, flow.pieces, *(r.turned(flow.frame.turn) for r in (page.size, page.trim))
+        )
         for page, some in zip(surveys, flows, strict=True)
         for flow in some
         if flow.is_main

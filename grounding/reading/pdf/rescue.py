@@ -1,6 +1,6 @@
 """The safety net: OCR for what a page shows and its text layer cannot give."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import closing
 from statistics import median
 from typing import Any
@@ -18,18 +18,22 @@ from grounding.reading.pdf.typesetting import stroke_width
 from grounding.records import Repair
 from grounding.repair.garbage import UNKNOWN, shown
 from grounding.repair.proofreading import proofread
+from grounding.text.lexicon import commonness, language_of
 
-_SCALE, _LONGEST_SIDE = 3.0, 4000  # pixels a point, and pixels
+_SCALE = 3.0  # pixels a point
 _TRUSTED = 0.9
 _ICON_POINTS = 40
-_SCAN_SHARE, _SCAN_CHARACTERS = 0.5, 400
+_SCANS = ((0.5, 100), (0.85, 400))  # more of the page in pictures, and fewer glyphs, than this
 _LEAST_LETTERING = 60  # points of line
 _MOST_LINES = 150  # for one page
+_LATIN_WORD = regex.compile(r"\p{Latin}{2,}")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {ord(" "): None}
 
 
 class Rescue:
-    def __init__(self, document: Any) -> None:
+    def __init__(self, document: Any, surveys: list[Survey]) -> None:
         self._document = document
+        self._pictures = Counter(picture for survey in surveys for picture in set(survey.pictures))
         self.repairs: list[Repair] = []
         self.asides: dict[int, list[Block]] = defaultdict(list)
 
@@ -43,7 +47,12 @@ class Rescue:
         outlined = sum(rect.width for rect in lettering) >= _LEAST_LETTERING
         if not scanned:
             for picture in survey.pictures:
-                if min(picture.width, picture.height) > _ICON_POINTS or picture.width > 150:
+                body = survey.size.grown(0, -0.12 * survey.size.height)
+                is_logo = self._pictures[picture] > 1 and not body.holds_centre(picture)
+                is_icon = (
+                    min(picture.width, picture.height) <= _ICON_POINTS and picture.width <= 150
+                )
+                if not (is_logo or is_icon):
                     self._aside(survey.number, picture).withhold("it is a picture", "image")
         if not (doubtful or scanned or outlined):
             return
@@ -59,7 +68,7 @@ class Rescue:
 
     def _reread(self, page: pdfium.Page, piece: Piece, turn: int) -> None:
         part = piece.rect.grown(0.2 * piece.size, 0.15 * piece.size).turned(-turn)
-        scale = min(40 / piece.size, _LONGEST_SIDE / max(part.width, part.height))
+        scale = min(40 / piece.size, ocr.LONGEST_SIDE / max(part.width, part.height))
         picture = np.ascontiguousarray(np.rot90(page.picture(scale, part), turn))
         line = ocr.read_line(picture)
         if line.confidence < _TRUSTED:
@@ -84,17 +93,25 @@ class Rescue:
         part = around(survey.pictures if scanned else survey.artwork.lettering).grown(12, 12)
         if scanned or len(survey.artwork.lettering) > 30:
             part = survey.size  # white and large letters are not found as lettering
-        scale = min(_SCALE, _LONGEST_SIDE / max(part.width, part.height))
+        scale = min(_SCALE, ocr.LONGEST_SIDE / max(part.width, part.height))
         with page.without_text():
             picture = page.picture(scale, part)
             artwork = find_artwork(page.picture(), []) if scanned else survey.artwork
         turn, picture, lines = _upright_lines(picture)
         pieces = _as_pieces(lines, picture, part.turned(turn), scale)
-        turns.setdefault(turn, []).extend(pieces)
+        own = turns.setdefault(turn, [])
+        incidental = sum(len(piece.text) for piece in pieces) < len(survey.glyphs) / 4
+        for piece in pieces:
+            beside = piece.rect.grown(piece.size, 0)
+            if piece.doubt and incidental and not any(_overlap(beside, p.rect) for p in own):
+                rect = piece.rect.turned(-turn)  # a logo, or the label of a figure
+                self._aside(page.number, rect).withhold("it is a drawing", "image")
+            else:
+                own.append(piece)
         read = [piece.rect.grown(3, 3).turned(-turn) for piece in pieces]
         for rect in artwork.lettering:
             if rect.width > 30 and not any(_overlap(rect, other) for other in read):
-                self._aside(page.number, rect).withhold("it looks like text, and OCR read none")
+                self._aside(page.number, rect).withhold("it is a drawing", "image")
         if scanned and not pieces:
             self._aside(page.number, part).withhold("it is a picture with no legible text", "image")
         # The strokes of letters are no rules, and their dots no bullets.
@@ -117,8 +134,7 @@ def _is_scan(survey: Survey) -> bool:
     share = covered / (survey.size.width * survey.size.height)
     if not len(survey.glyphs):
         return share > 0.02
-    return share > _SCAN_SHARE and (len(survey.glyphs) < _SCAN_CHARACTERS / 4 or (
-        share > 0.85 and len(survey.glyphs) < _SCAN_CHARACTERS))
+    return any(share > least and len(survey.glyphs) < most for least, most in _SCANS)
 
 
 def _mark_stray(stray: Rect, pieces: list[Piece]) -> None:
@@ -134,19 +150,24 @@ def _filled(known: str, read: str) -> str | None:
     """The text layer with its unknown glyphs filled in, where OCR agrees on what is around them."""
     if known.count(UNKNOWN) > len(known.replace(" ", "")) / 3:
         return read if len(read) > 1 else None
-    squeezed = read.replace(" ", "")
+    squeezed = read.translate(_NARROW)
     text = known
     for gap in reversed(list(regex.finditer(f"{UNKNOWN}(?: ?{UNKNOWN})*", known))):
-        before = known[: gap.start()].replace(" ", "").rpartition(UNKNOWN)[2][-4:]
-        after = known[gap.end() :].replace(" ", "").partition(UNKNOWN)[0][:4]
+        before = known[: gap.start()].translate(_NARROW).rpartition(UNKNOWN)[2][-4:]
+        after = known[gap.end() :].translate(_NARROW).partition(UNKNOWN)[0][:4]
         count = gap[0].count(UNKNOWN)
-        pattern = f"{regex.escape(before) or '^'}(.{{{count},{3 * count}}}?){regex.escape(after) or '$'}"
+        pattern = (
+            f"{regex.escape(before) or '^'}(.{{{count},{3 * count}}}?){regex.escape(after) or '$'}"
+        )
         fills = set(regex.findall(pattern, squeezed))
         beside_number = before[-1:].isdigit() or after[:1].isdigit()
         if len(fills) != 1 or (beside_number and not all(map(str.isdigit, fills))):
             return None
         text = text[: gap.start()] + fills.pop() + text[gap.end() :]
-    return text
+    # A plain letter would have been known by its shape, so OCR may have guessed at a rare one.
+    new = set(_LATIN_WORD.findall(text)) - set(_LATIN_WORD.findall(known))
+    language = language_of(_LATIN_WORD.findall(known.lower()))
+    return text if all(commonness(word) or commonness(word, language) for word in new) else None
 
 
 def _upright_lines(picture: pdfium.Pixels) -> tuple[int, pdfium.Pixels, list[ocr.Line]]:

@@ -6,17 +6,19 @@ import math
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+import cv2
 import numpy as np
 import pypdf
 import regex
 
 from grounding.reading.pdf.glyphs import Glyphs, upright
-from grounding.reading.pdf.pdfium import Floats, Font, Integers, Page
+from grounding.reading.pdf.pdfium import Floats, Font, Integers, Page, Pixels
 from grounding.repair.alphabet import Specimen
 from grounding.repair.garbage import is_garbage
 from grounding.repair.shapes import PIXELS_PER_EM, Drawing, cropped
 
 _LARGEST_EMS = 4
+_MARGIN = 20  # pixels either side of a box
 _IN_QUANTITIES = frozenset("0123456789<>≤≥+±×")
 _HEX = r"\s*<([0-9A-Fa-f\s]*)>"
 _SECTION = regex.compile(r"beginbf(char|range)(.*?)endbf", regex.S)
@@ -52,7 +54,9 @@ class Specimens:
                 self._draw(page, glyphs, boxes, keys, wanted)
         return np.array([self._numbers[key] for key in keys])
 
-    def _draw(self, page: Page, glyphs: Glyphs, boxes: Floats, keys: list[Any], wanted: set[Any]) -> None:
+    def _draw(
+        self, page: Page, glyphs: Glyphs, boxes: Floats, keys: list[Any], wanted: set[Any]
+    ) -> None:
         for index in np.argsort(-_clearance(glyphs, boxes), kind="stable").tolist():
             if (key := keys[index]) not in wanted:
                 continue
@@ -65,7 +69,9 @@ class Specimens:
                 wanted.remove(key)
             if key not in self._numbers:
                 self._numbers[key] = len(self.all)
-                self.all.append(Specimen(_family(font), claim, drawing, font.embedded))
+                self.all.append(
+                    Specimen(_family(font), claim, drawing, font.embedded, not (trusted or drawing))
+                )
 
     def _may_be_shared(self, claim: str) -> bool:
         shared = self._shared_claims is None or claim in self._shared_claims
@@ -86,15 +92,35 @@ def _clearance(glyphs: Glyphs, boxes: Floats) -> Floats:
 def _drawn(page: Page, glyphs: Glyphs, index: int, box: Floats) -> Drawing | None:
     # Whole pixels from the origin, so that one glyph always gives the same picture.
     left, top, right, bottom = box.round(3).clip(-_LARGEST_EMS, _LARGEST_EMS) * PIXELS_PER_EM
-    x, y = -math.floor(left), 1 - math.floor(top)
+    x, y = _MARGIN - math.floor(left), 1 - math.floor(top)
     a, b = glyphs.direction[index] * PIXELS_PER_EM / glyphs.size[index]
     origin_x, origin_y = glyphs.origin[index]
-    matrix = (a, -b, b, a, x + 0.1 - a * origin_x - b * origin_y, y + 0.1 + b * origin_x - a * origin_y)
+    matrix = (
+        a,
+        -b,
+        b,
+        a,
+        x + 0.1 - a * origin_x - b * origin_y,
+        y + 0.1 + b * origin_x - a * origin_y,
+    )
     with page.with_only([int(glyphs.owner[index])]):
-        ink = page.coverage(matrix, y + math.ceil(bottom) + 1, max(1, x + math.ceil(right)))
+        ink = page.coverage(matrix, y + math.ceil(bottom) + 1, x + math.ceil(right) + _MARGIN)
     if 0 < (darkest := int(ink.max())) < 255:
         ink = (ink * (255 / darkest)).astype(np.uint8)
-    return cropped(ink, y)
+    return cropped(_without_neighbours(ink), y)
+
+
+def _without_neighbours(ink: Pixels) -> Pixels:
+    """The strokes that lie mostly in the box. A stand-in font's box can be too wide or too narrow."""
+    if not (ink[:, : _MARGIN - 1].any() or ink[:, 1 - _MARGIN :].any()):
+        return ink
+    count, strokes = cv2.connectedComponents((ink > 90).view(np.uint8))
+    inside = np.bincount(strokes[:, _MARGIN:-_MARGIN].ravel(), minlength=count)
+    share = inside / np.maximum(1, np.bincount(strokes.ravel(), minlength=count))
+    own = (share > 0.7) & (np.arange(count) > 0)
+    if not own.any() or own[strokes[:, (0, -1)]].any() or ((share > 0.4) & ~own)[1:].any():
+        return ink[:, _MARGIN:-_MARGIN]  # it touches a neighbour, so only the box can part them
+    return np.asarray(ink * cv2.dilate(own[strokes].view(np.uint8), np.ones((3, 3), np.uint8)))
 
 
 def _shared_claims(data: bytes) -> set[str] | None:

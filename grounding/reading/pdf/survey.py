@@ -28,10 +28,7 @@ class Survey:
 def survey(page: Page, specimens: Specimens) -> Survey:
     glyphs = glyphs_of(page.characters())
     sight = look(page, glyphs)
-    # A hidden glyph may have held the space before a visible one.
-    spaces = np.cumsum(glyphs.spaced)[sight.visible]
-    visible = glyphs[sight.visible]
-    visible.spaced = np.diff(spaces, prepend=0) > 0
+    visible = glyphs.only(sight.visible)
     size = Rect(0, 0, page.width, page.height)
     return Survey(
         number=page.number,

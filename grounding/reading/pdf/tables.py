@@ -11,6 +11,7 @@ from grounding.reading.pdf.pieces import Piece, by_line
 
 _TOUCH = 3.5  # points
 _COLUMN_CHARACTERS = 1200  # two cells this long, side by side, are columns in a frame
+_CELL_LINES = 60
 _MOST_RULES = 1500  # more is a drawing
 
 
@@ -85,13 +86,16 @@ def _belong_together(upper: Rect, lower: Rect, down: list[Rect]) -> bool:
     return gap < _TOUCH or (
         gap < 45
         and any(
-            abs(rule.left - upper.left) < _TOUCH and rule.top < upper.bottom < lower.top < rule.bottom
+            abs(rule.left - upper.left) < _TOUCH
+            and rule.top < upper.bottom < lower.top < rule.bottom
             for rule in down
         )
     )
 
 
-def _grid(frame: Rect, dividers: list[Rect], across: list[Rect], pieces: list[Piece]) -> Table | None:
+def _grid(
+    frame: Rect, dividers: list[Rect], across: list[Rect], pieces: list[Piece]
+) -> Table | None:
     xs = [frame.left, *_clustered([_middle(rule)[0] for rule in dividers]), frame.right]
 
     def spans_a_column(rule: Rect) -> bool:
@@ -120,7 +124,8 @@ def _grid(frame: Rect, dividers: list[Rect], across: list[Rect], pieces: list[Pi
         rows[line][min(max(bisect(xs, x) - 1, 0), len(xs) - 2)].pieces.append(piece)
     filled = [[p.pieces for p in row if p.pieces and not p.repeated] for row in rows]
     long = [[c for c in row if sum(len(p.text) for p in c) > _COLUMN_CHARACTERS] for row in filled]
-    if not any(len(row) > 1 for row in filled) or any(len(row) > 1 for row in long):
+    framed = any(len(row) > 1 or (row and len(by_line(row[0])) > _CELL_LINES) for row in long)
+    if framed or not any(len(row) > 1 for row in filled):
         return None
     used = [c for c in range(len(xs) - 1) if any(r[c].pieces and not r[c].repeated for r in rows)]
     kept = [[row[c] for c in used] for row, cells in zip(rows, filled, strict=True) if cells]

@@ -32,7 +32,11 @@ def stroke_width(ink: Pixels) -> float:
 
 def _plain(text: str) -> str:
     """Ligatures and presentation forms as their letters. NFKC would ruin other characters."""
-    return unicodedata.normalize("NFKC", text) if "\ufb00" <= text < "\ufdfe" or "\ufe70" <= text < "\ufeff" else text
+    return (
+        unicodedata.normalize("NFKC", text)
+        if "\ufb00" <= text < "\ufdfe" or "\ufe70" <= text < "\ufeff"
+        else text
+    )
 
 
 class Typesetter:
@@ -62,8 +66,9 @@ class Typesetter:
 
     def pieces(self, survey: Survey, turn: int) -> list[Piece]:
         """The page's text that runs this way."""
-        chosen = survey.glyphs.turn == turn
-        glyphs, specimen = survey.glyphs[chosen], survey.specimen[chosen]
+        blank = self._texts[survey.specimen] == " "
+        chosen = (survey.glyphs.turn == turn) & ~blank
+        glyphs, specimen = survey.glyphs.only(chosen, blank), survey.specimen[chosen]
         artwork = survey.artwork.turned(max(turn, 0))
         text, repaired = self._texts[specimen], self._repaired[specimen]
         changed = {i: self._decisions[specimen[i]] for i in np.flatnonzero(repaired).tolist()}
@@ -81,14 +86,10 @@ class Typesetter:
         return pieces_of(glyphs, lettering, artwork.down)
 
     def _record(self, page: int, glyphs: Glyphs, changed: dict[int, Decision]) -> None:
-        """One repair for each run of neighbours on a line that were mended the same way."""
+        """One repair for each run of neighbours on a line."""
         runs: list[list[int]] = []
         for index in sorted(changed):
-            if not (
-                index - 1 in changed
-                and changed[index - 1].method == changed[index].method
-                and abs(glyphs.base[index] - glyphs.base[index - 1]) < 1
-            ):
+            if index - 1 not in changed or abs(glyphs.base[index] - glyphs.base[index - 1]) >= 1:
                 runs.append([])
             runs[-1].append(index)
         for run in runs:
@@ -100,7 +101,7 @@ class Typesetter:
                     box=Rect(*ink[:, :2].min(axis=0), *ink[:, 2:].max(axis=0)).box(page),
                     found=shown("".join(map(str.__add__, spaces, glyphs.claim[run]))),
                     replacement="".join(map(str.__add__, spaces, (changed[i].text for i in run))),
-                    method=str(changed[run[0]].method),
+                    method="+".join(sorted({str(changed[index].method) for index in run})),
                     confidence=round(min(changed[index].confidence for index in run), 3),
                 )
             )

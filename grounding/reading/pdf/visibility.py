@@ -9,9 +9,10 @@ from grounding.reading.pdf.geometry import Rect
 from grounding.reading.pdf.glyphs import Glyphs
 from grounding.reading.pdf.pdfium import Flags, Floats, Integers, Page, Pixels
 
-_LEAST_CONTRAST = 24  # of 255, at one pixel a point
+_PLAIN, _TRACE = 24, 6  # differences of grey, of 255, at one pixel a point
 _SMALLEST_POINTS = 2.0
-_FAINT_AREA = 6.0  # square points: the dot of smaller print may not darken any pixel enough
+_FAINT_AREA = 6.0  # square points: the dot of smaller print may not darken any pixel
+_SEEN_SHARE, _OVERLAPPED_SHARE = 0.3, 0.12
 
 
 @dataclass
@@ -27,36 +28,55 @@ def look(page: Page, glyphs: Glyphs) -> Sight:
     if page.has_artwork:
         with page.without_text():
             backdrop = page.picture()
-    inked = _differs(whole, np.full_like(whole, 255) if backdrop is None else backdrop)
-    boxes = _pixel_boxes(glyphs.ink, inked.shape)
+    change = 255 - whole if backdrop is None else _change(whole, backdrop)
+    word = _words(glyphs)
     painted = ~glyphs.unpainted & (glyphs.size >= _SMALLEST_POINTS)
-    areas = (glyphs.ink[:, 2:] - glyphs.ink[:, :2]).prod(axis=1)
-    faint = glyphs.undrawn | (areas < _FAINT_AREA)
-    seen = _sums(inked, boxes) > 0
-    if backdrop is not None and (painted & ~seen & ~faint).any():
+    boxes = _pixel_boxes(glyphs.ink, change.shape)
+    seen = _seen_words(change, glyphs, word)
+    if backdrop is not None and (painted & ~seen[word]).any():
         whole = page.picture(colour=True)  # red on green can be one grey
         with page.without_text():
-            inked |= _differs(whole, page.picture(colour=True))
-        seen = _sums(inked, boxes) > 0
-    layers = _layers(boxes[painted], inked.shape)
+            change = _change(whole, page.picture(colour=True))
+        seen = _seen_words(change, glyphs, word)
 
-    word = _words(glyphs)
-    alone = _sums(inked & (layers == 1), boxes) > 0
-    word_seen = np.bincount(word, seen | glyphs.undrawn) > 0
-    in_doubt = np.bincount(word, alone | glyphs.undrawn) <= 0.3 * np.bincount(word)
-    # Their ink may be that of other text, drawn over them.
-    if doubted := np.unique(word[painted & (word_seen & in_doubt)[word]]).tolist():
+    # The ink in a word's place may be that of other text, drawn over it.
+    tight = glyphs.ink.round().clip(0, change.shape[::-1] * 2).astype(np.int64)
+    layers = _layers(tight[painted], change.shape)
+    shared = np.bincount(word, _sums(layers > 1, tight))
+    area = np.bincount(word, (tight[:, 2:] - tight[:, :2]).prod(axis=1))
+    sparse = np.bincount(word, _sums(change >= _PLAIN, tight)) < _OVERLAPPED_SHARE * area
+    in_doubt = seen & (sparse | (shared > _OVERLAPPED_SHARE * area))
+    if doubted := np.unique(word[painted & in_doubt[word] & ~glyphs.undrawn]).tolist():
         with page.without_text():
             for number in doubted:
-                word_seen[number] = _shows_alone(page, glyphs[word == number])
-    visible = painted & word_seen[word] & (seen | faint)
-    return Sight(visible, backdrop, _strays(inked, layers, boxes[glyphs.undrawn]))
+                seen[number] = _shows_alone(page, glyphs[word == number])
+
+    # The boxes of a font that is not in the file are those of a stand-in, and are rough.
+    rough = np.array([not font.embedded for font in glyphs.font], np.bool_)
+    slack = np.where(rough, 0.25 * glyphs.size, 0).astype(np.int64)
+    boxes[:, 2] = np.minimum(boxes[:, 2] + slack, change.shape[1])
+    faint = glyphs.undrawn | ((glyphs.ink[:, 2:] - glyphs.ink[:, :2]).prod(axis=1) < _FAINT_AREA)
+    visible = painted & seen[word] & (faint | (_sums(change >= _TRACE, boxes) > 0))
+    strays = [] if glyphs.undrawn.any() else _strays(change >= _PLAIN, boxes[painted])
+    return Sight(visible, backdrop, strays)
 
 
-def _differs(one: Pixels, other: Pixels) -> Flags:
-    change = np.maximum(one, other) - np.minimum(one, other)
-    differs: Flags = (change.max(axis=2) if change.ndim == 3 else change) >= _LEAST_CONTRAST
-    return differs
+def _change(one: Pixels, other: Pixels) -> Pixels:
+    change = np.asarray(cv2.absdiff(np.ascontiguousarray(one), np.ascontiguousarray(other)))
+    return np.maximum.reduce(cv2.split(change)) if change.ndim == 3 else change
+
+
+def _seen_words(change: Pixels, glyphs: Glyphs, word: Integers) -> Flags:
+    """Ink must show at half height: a page break can leave the tips of a line on the wrong page."""
+    ink = glyphs.ink.copy()
+    trim = np.where(glyphs.turn == 0, 0.35, 0) * (ink[:, 3] - ink[:, 1])
+    ink[:, 1], ink[:, 3] = ink[:, 1] + trim, ink[:, 3] - trim
+    at_middle = _sums(change >= _PLAIN, _pixel_boxes(ink, change.shape)) > 0
+    lettered = np.array([claim.isalnum() for claim in glyphs.claim], np.bool_)
+    anywhere = _sums(change >= _PLAIN / 2, _pixel_boxes(glyphs.ink, change.shape)) > 0
+    shows = np.where(lettered, at_middle, anywhere) | glyphs.undrawn
+    seen: Flags = np.bincount(word, shows) >= _SEEN_SHARE * np.bincount(word)
+    return seen
 
 
 def _words(glyphs: Glyphs) -> Integers:
@@ -74,14 +94,21 @@ def _pixel_boxes(ink: Floats, shape: tuple[int, ...]) -> Integers:
 def _sums(mask: Flags, boxes: Integers) -> Integers:
     table = cv2.integral(mask.view(np.uint8))
     left, top, right, bottom = boxes.T
-    return np.asarray(table[bottom, right] - table[top, right] - table[bottom, left] + table[top, left])
+    return np.asarray(
+        table[bottom, right] - table[top, right] - table[bottom, left] + table[top, left]
+    )
 
 
 def _layers(boxes: Integers, shape: tuple[int, ...]) -> Floats:
     """How many of the boxes cover each pixel."""
     corners = np.zeros((shape[0] + 1, shape[1] + 1), np.float32)
     left, top, right, bottom = boxes.T
-    for rows, columns, step in ((top, left, 1), (top, right, -1), (bottom, left, -1), (bottom, right, 1)):
+    for rows, columns, step in (
+        (top, left, 1),
+        (top, right, -1),
+        (bottom, left, -1),
+        (bottom, right, 1),
+    ):
         np.add.at(corners, (rows, columns), np.float32(step))
     return np.asarray(cv2.integral(corners, sdepth=cv2.CV_32F)[1:-1, 1:-1])
 
@@ -91,13 +118,15 @@ def _shows_alone(page: Page, word: Glyphs) -> bool:
     scale = min(2.0, 200 / max(part.width, part.height, 1))
     without = page.picture(scale, part, colour=True)
     with page.with_only(np.unique(word.owner).tolist()):
-        return bool(_differs(page.picture(scale, part, colour=True), without).any())
+        return bool(_change(page.picture(scale, part, colour=True), without).max() >= _PLAIN)
 
 
-def _strays(inked: Flags, layers: Floats, undrawn: Integers) -> list[Rect]:
-    covered = cv2.dilate((layers > 0).view(np.uint8), np.ones((3, 3), np.uint8))
+def _strays(inked: Flags, boxes: Integers) -> list[Rect]:
+    covered = cv2.dilate(
+        (_layers(boxes, inked.shape) > 0).view(np.uint8), np.ones((3, 3), np.uint8)
+    )
     stray = (inked & (covered == 0)).view(np.uint8)
-    if len(undrawn) or np.count_nonzero(stray) < 5:  # the boxes of a missing font mean nothing
+    if np.count_nonzero(stray) < 5:
         return []
     merged = cv2.morphologyEx(stray, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
     found = cv2.connectedComponentsWithStats(merged)[2][1:].tolist()
