@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import regex
 
@@ -12,7 +13,7 @@ from grounding.citations.verifier import Sources, verify_answer
 from grounding.errors import InvalidInput
 from grounding.reading.blocks import Block
 from grounding.reading.files import as_document, load, read_bytes
-from grounding.records import Document, Passage, RepairedText, Retrieval, Verdict
+from grounding.records import Document, Passage, Repair, RepairedText, Retrieval, Verdict
 from grounding.repair.mending import Mender
 from grounding.retrieval.brought import gate_passages
 from grounding.retrieval.gate import empty
@@ -36,7 +37,8 @@ def repair_text(text: str, *, settings: Settings | None = None) -> RepairedText:
         raise InvalidInput(f"text must be a string, and is {type(text).__name__}.")
     parts = _BLANK_LINES.split(text)
     mender = Mender(parts[::2])
-    kept, withheld, repairs, lost = [], [], [], False
+    kept, withheld, lost = [], [], False
+    repairs: list[Repair] = []
     for paragraph, gap in zip(parts[::2], [*parts[1::2], ""], strict=True):
         mended = mender.mend(paragraph)
         orphan = lost and as_item(mended.text.lstrip())
@@ -81,6 +83,7 @@ def _in_date(passages: list[Passage]) -> list[Passage]:
 
 
 def _as_passages(passages: Passages) -> list[Passage]:
+    found: list[Any]
     if isinstance(passages, Retrieval):
         found = list(passages.passages)
     elif isinstance(passages, Mapping) and all(isinstance(t, str) for t in passages.values()):

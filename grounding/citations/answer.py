@@ -1,4 +1,4 @@
-"""An answer as statements, each with its place in the Markdown and the markers that may cover it."""
+"""An answer as statements, each with its place in the Markdown and the markers near it."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

@@ -12,7 +12,8 @@ _MARKER = regex.compile(
     |【(?P<inside>[^【】\n]{{1,300}})】
     |\((?:see\ )?(?P<inside>(?:{_NOUN}\ ?|ID:\ ?)\d[^()\n]{{0,80}})\)
     |\ue200cite(?P<turns>[^\ue201\n]{{0,300}})\ue201
-    |\b(?:according\ to|per|as\ (?:stated|noted)\ in)\ (?P<inside>{_NOUN}\ \d+(?:(?:,|\ and)\ {_NOUN}\ \d+)*),?
+    |\b(?:according\ to|per|as\ (?:stated|noted)\ in)[ ]
+     (?P<inside>{_NOUN}\ \d+(?:(?:,|\ and)\ {_NOUN}\ \d+)*),?
     |\b(?P<inside>ref\d+)\b""",
     regex.X | regex.I,
 )

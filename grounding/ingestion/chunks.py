@@ -8,6 +8,7 @@ import regex
 
 from grounding.ingestion.sections import Section
 from grounding.reading.blocks import Block, Cell
+from grounding.text.names import STRENGTH
 from grounding.text.sentences import is_closed, sentence_spans
 
 # Short passages are found more surely and checked faster. One list, table or paragraph may
@@ -15,7 +16,8 @@ from grounding.text.sentences import is_closed, sentence_spans
 _PREFERRED_TOKENS = 110
 _LOOKS_BACK = regex.compile(
     r"(?i)\b(?:the above|listed above|any of (?:these|them|those|this)|(?:if|when) (?:this|these|so"
-    r"|it happens|they)|these (?:signs|symptoms|side effects|reactions|appl\w+|occur|may|could|can))\b"
+    r"|it happens|they)|these (?:signs|symptoms|side effects|reactions|appl\w+|occur|may|could"
+    r"|can))\b"
 )
 _ADVISES = regex.compile(r"(?i)(?:stop|tell|talk|contact|call|seek|see|get|go|ask|speak)\b")
 
@@ -81,7 +83,7 @@ class Chunker:
                 leading = _lead_in(blocks) if after else []
                 for block in blocks[len(closing) : len(blocks) - len(leading)]:
                     opening = _heading_as_lead_in(section) if block is section.blocks[0] else []
-                    yield self._split(opening, [([], line) for line in self._sentences(block)], [])
+                    yield self._prose(opening, self._sentences(block))
                 closing = []
                 continue
             lead_in = _lead_in(before)
@@ -111,12 +113,14 @@ class Chunker:
                 first += 1
             while last > 1 and self._size(after[:last]) > self._window / 4:
                 last -= 1
-        earlier, later = ([([], line) for line in rest] for rest in (before[:first], after[last:]))
         middle = self._split(before[first:], body, after[:last])
-        return self._split([], earlier, []) + middle + self._split([], later, [])
+        return self._prose([], before[:first]) + middle + self._prose([], after[last:])
+
+    def _prose(self, head: Chunk, sentences: list[Line]) -> list[Chunk]:
+        return self._split(head, [([], line) for line in sentences], [])
 
     def _split(self, head: Chunk, body: Sequence[tuple[Chunk, Line]], tail: Chunk) -> list[Chunk]:
-        """Pieces of even size. Each has the head, the tail, and what its first line stands under."""
+        """Pieces of even size, each with the head, the tail and what its lines stand under."""
         room = self._window - self._size(head + tail)
         total = self._size(line for _, line in body)
         share = total / -(-total // max(room, 1)) if total > room else total
@@ -174,13 +178,15 @@ class Chunker:
             line = line_of(block)
             if block.heads_columns and line.text in [heading.text for heading in headings]:
                 continue  # repeated on a new page
-            if block.heads_columns or not index:
-                continued = index and blocks[index - 1].heads_columns
-                headings, group = headings if continued else [], []
             short = self._count(line.text) <= self._window / 3
             is_group = len(block.cells) > 1 and not any(
                 c.text for c in block.cells[1:] if not c.repeated
             )
+            # With nothing to mark it, a first row is taken for headings unless it gives a dose.
+            unmarked = not index and not STRENGTH.search(line.text) and not is_closed(line.text)
+            heads = (block.heads_columns or unmarked) and not is_group
+            if heads:
+                headings, group = [], []
             above = headings + ([] if is_group else group)
             if self._size([*above, line]) <= 0.85 * self._window:
                 body.append((above, line))
@@ -191,8 +197,8 @@ class Chunker:
                 parts = self._sentences(Block("row", rest))
                 body += [(above, label)] * named
                 body += [(above + [label] * named, Line(part.text, block)) for part in parts]
-            if (block.heads_columns or not index) and short:
-                headings = [*headings, line]
+            if heads and self._count(line.text) <= self._window / 2:
+                headings = [line]
             elif is_group and short:
                 group = [line]
         return body
@@ -242,6 +248,7 @@ def _with_one_heading_row(rows: list[Block]) -> list[Block]:
             and above.heads_columns
             and row.heads_columns
             and len(above.cells) == len(row.cells)
+            and not all(cell.repeated for cell in above.cells[1:])
         ):
             tiers = zip(above.cells, row.cells, strict=True)
             cells = tuple(

@@ -154,11 +154,11 @@ def _entry(line: int, header: list[str], cells: list[str], folder: Path) -> Entr
 
 
 def _date(text: str) -> date:
-    """Read both ways round and with two sets of defaults, a clear date always comes out the same."""
+    """Read both ways round, and with two sets of defaults, a clear date comes out the same."""
     year_first = bool(regex.match(r"\d{4}", text))
     try:
         readings = {
-            dates.parse(text, default, dayfirst=first, ignoretz=True).date()
+            dates.parse(text, default=default, dayfirst=first, ignoretz=True).date()
             for default in _FAR_APART
             for first in ((False,) if year_first else (False, True))
         }

@@ -11,7 +11,8 @@ from grounding.text.sentences import is_closed
 
 # The titles that the EU, UK and US templates prescribe.
 _LEAFLET = regex.compile(
-    r"""(?:B\.\ )?(?:package\ (?:leaflet|insert)|(?:patient|consumer\ medicine)\ information(?:\ leaflet)?
+    r"""(?:B\.\ )?(?:package\ (?:leaflet|insert)
+    |(?:patient|consumer\ medicine)\ information(?:\ leaflet)?
     |patient\ (?:leaflet|package\ insert)|medication\ guide|drug\ facts
     |prospecto|folheto\ informativo|foglio\ illustrativo|gebrauchsinformation|packungsbeilage
     |notice(?=\ ?:\ information)|bijsluiter|indlægsseddel|bipacksedel|pakningsvedlegg
@@ -21,11 +22,13 @@ _LEAFLET = regex.compile(
 )
 _INSTRUCTIONS = regex.compile(r"INSTRUCTIONS FOR USE|Instructions for Use")
 _LEAFLET_OPENING = regex.compile(
-    r"(?i)(?:please )?read (?:all of )?th(?:is|e) (?:\w+ )?(?:leaflet|medication guide|patient information)"
+    r"(?i)(?:please )?read (?:all of )?th(?:is|e) (?:\w+ )?(?:leaflet|medication guide"
+    r"|patient information)"
     r".{0,60}\bbefore\b"
 )
 _PRESCRIBERS = regex.compile(
-    r"""(?:annex\ I\ )?summary\ of\ product\ characteristics|(?:annex|bilag|anexo|anhang|annexe)\ I[IV]?
+    r"""(?:annex\ I\ )?summary\ of\ product\ characteristics
+    |(?:annex|bilag|anexo|anhang|annexe)\ I[IV]?
     |(?:highlights\ of|full)\ prescribing\ information|ficha\ técnica|fachinformation|produktresumé
     |resumo\ das\ características\ do\ medicamento|résumé\ des\ caractéristiques\ du\ produit
     |the\ following\ information\ is\ intended\ for\ (?:\w+\ ){1,4}professionals\ only[:.]?""",
@@ -33,9 +36,10 @@ _PRESCRIBERS = regex.compile(
 )
 _NAME_SECTION = regex.compile(r"(?i)1\.? name of the medicinal product")
 _PRESCRIBERS_SECTION = regex.compile(
-    r"(?i)[\d. ]*(?:indications (?:and|&) usage|clinical pharmacology|clinical particulars"
-    r"|posology and method of administration|pharmacokinetic properties)"
+    r"(?i)(?:^[\d. ]*|\[see )(?:indications (?:and|&) usage|clinical (?:pharmacology|particulars)"
+    r"|posology and method of administration|pharmacokinetic properties)\b"
 )
+_CARTON_CODE = regex.compile(r"NDC:? ?\d{4,5}-\d{3,4}-\d{1,2}")
 _PACKAGING = regex.compile(
     r"""(?:A\.\ (?:labelling|etikettering|etiquetado|etikettierung|étiquetage)
     |(?:minimum\ )?particulars\ to\ appear\ on\ .*
@@ -75,7 +79,7 @@ def split_parts(blocks: list[Block]) -> list[Part]:
         if kind := block.opens_part or _opens(block, current, blocks[index + 1 : index + 4]):
             if kind != current.kind or (kind != "packaging" and _has_body(current)):
                 parts.append(Part(kind))
-        elif current.kind == "any" and _PRESCRIBERS_SECTION.fullmatch(block.text):
+        elif current.kind == "any" and _PRESCRIBERS_SECTION.search(block.text):
             current.kind = "professional"
         elif current.kind != "patient" and _LEAFLET_OPENING.match(block.text):
             if current.kind == "any":
@@ -93,7 +97,7 @@ def split_parts(blocks: list[Block]) -> list[Part]:
         is_panel = any(
             block.text.lower().startswith("active ingredient") for block in part.blocks[:3]
         )
-        part.product = None if is_panel else _product(part)
+        part.product = None if is_panel or part.kind == "packaging" else _product(part)
     return parts
 
 
@@ -102,6 +106,12 @@ def _opens(block: Block, current: Part, following: list[Block]) -> PartKind | No
         return None
     text = block.cells[0].text if block.cells else block.text
     if _PACKAGING.fullmatch(text) and (text.isupper() or block.kind == "heading"):
+        return "packaging"
+    # A printed DailyMed label ends with its cartons and its listing data, often under no title.
+    listing = text == "Product Information" and any("Product Type" in b.text for b in following)
+    if listing or (
+        current.kind == "patient" and block.kind == "heading" and _CARTON_CODE.fullmatch(text)
+    ):
         return "packaging"
     if _PRESCRIBERS.fullmatch(text):
         return "professional"

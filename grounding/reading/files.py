@@ -131,7 +131,7 @@ def in_page_order(repairs: list[Repair]) -> tuple[Repair, ...]:
 def _page(number: int, blocks: list[Block]) -> Page:
     sound = [block for block in blocks if not block.withheld]
     withheld = tuple(block.withheld for block in blocks if block.withheld)
-    origins = {block.origin for block in sound}
+    origins: set[str] = {block.origin for block in sound}
     origins |= {"withheld" for block in withheld if block.kind == "unreadable"}
     status = next((s for s in ("withheld", "ocr", "repaired") if s in origins), "clean")
     text = "\n".join(block.text for block in sound)

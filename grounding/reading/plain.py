@@ -8,14 +8,13 @@ from bs4 import UnicodeDammit
 from grounding.reading.blocks import Block, Cell, Reading, row_text
 from grounding.repair.symbol import BULLETS
 from grounding.text.lists import as_item
-from grounding.text.sentences import is_closed
+from grounding.text.sentences import is_closed, is_hanging
 
 _LINE_BREAK = regex.compile(r"\r\n|[\r\n\f\u2028\u2029]")
 _SPACES = regex.compile(r"[ \t\r\n\f\p{Zs}]+")
 _UNSEEN = regex.compile(r"[\u00ad\u200b\u2060\ufeff]")
 _HASH_HEADING = regex.compile(r"(#{1,6}) +(.*)")
 _UNDERLINE = regex.compile(r"={3,}|-{3,}")
-_HANGING = regex.compile(r"(?:[,(/&-]|\b(?:a|an|and|or|of|the|to|in|with|than|for|by|every))$")
 
 
 def decode(data: bytes) -> str:
@@ -79,6 +78,4 @@ def _is_wrapped(block: Block, previous: str, text: str, indent: int, width: int)
     if is_closed(previous):
         return False
     full = width >= 50 and len(previous) + len(text.partition(" ")[0]) >= 0.85 * width
-    return (
-        full or bool(_HANGING.search(previous[-8:])) or (text[0].islower() and len(previous) > 30)
-    )
+    return full or is_hanging(previous) or (text[0].islower() and len(previous) > 30)

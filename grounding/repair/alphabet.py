@@ -176,6 +176,7 @@ class _Alphabet:
             if best == "µ" or not best.isalpha():
                 return
         letters = [n for n, c in chances.items() if c >= _ALLOWED and n.isalpha() and n != OTHER]
+        letters += [name[0] for name in letters if len(name) > 1]  # a wide f looks like "ft"
         if set(letters) & set(_STEMS):
             letters += _STEMS
         own = [specimen.claim] if specimen.claim.isalpha() and not lying else []

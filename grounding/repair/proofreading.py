@@ -4,9 +4,7 @@ OCR reads µ as u, ≥ as > and 10⁹ as 109, and is confident about it. Here ea
 again by the glyph network, which knows nothing of words.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -44,6 +42,12 @@ class _Blot:
     def name(self) -> str:
         return next(iter(self.chances))
 
+    @property
+    def is_power(self) -> bool:
+        digit = _folded(self.name)
+        both = digit + scripts.raised("", digit)
+        return self.raised and digit.isdecimal() and self.chance(both) > _SURE
+
     def chance(self, text: str) -> float:
         return sum(
             self.chances.get(shapes.shape_class(c), 0.0) for c in text + _ALIKE.get(text, "")
@@ -75,11 +79,12 @@ def _ink(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _glyph_boxes(ink: NDArray[np.uint8]) -> tuple[list[list[int]], NDArray[np.int32]]:
     """Left, top, right, bottom and label of each glyph. Parts above one another are one glyph."""
     _, labels, found, _ = cv2.connectedComponentsWithStats((ink > 120).view(np.uint8))
-    height, boxes = len(ink), []
+    height = len(ink)
+    boxes: list[list[int]] = []
     renumbered = np.zeros(len(found), np.int32)
     for label in np.argsort(found[:, 0], kind="stable").tolist():
         x, y, wide, tall, area = found[label].tolist()
-        next_line = (y == 0 and tall < 0.3 * height) or y > 0.75 * height and y + tall == height
+        next_line = (y == 0 and tall < 0.3 * height) or (y > 0.75 * height and y + tall == height)
         if not label or area < 4 or next_line or wide > 6 * height:
             continue
         last = boxes[-1] if boxes else None
@@ -115,50 +120,49 @@ def _blots(
 
 
 def _checked(text: str, blots: list[_Blot]) -> tuple[str, str | None]:
-    places = [index for index, character in enumerate(text) if not character.isspace()]
-    read = [_folded(text[index]) for index in places]
-    seen = [_folded(blot.name) for blot in blots]
-    blot_at: dict[int, _Blot] = {}
-    powers: dict[int, str] = defaultdict(str)  # that OCR passed over, by the place before them
-    for edit in Levenshtein.opcodes(read, seen):
-        if edit.tag in ("equal", "replace"):
-            pairs = zip(
-                places[edit.src_start : edit.src_end],
-                blots[edit.dest_start : edit.dest_end],
-                strict=False,
-            )
-            blot_at.update(pairs)
-        elif edit.tag == "insert":
-            around = "".join(read[max(0, edit.src_start - 1) : edit.src_start + 1])
-            for blot in blots[edit.dest_start : edit.dest_end]:
-                ahead = text[: places[edit.src_start - 1] + 1] if edit.src_start else ""
-                power = _folded(blot.name)
-                sure = blot.chances.get(power, 0) + blot.chance(scripts.raised("", power)) > _SURE
-                if blot.raised and power.isdecimal() and sure and ahead.endswith("10"):
-                    powers[len(ahead) - 1] += scripts.raised("", power)
-                    continue
-                lost = blot.name in (*"0123456789µ", *_SIGNS, *_RAISED_DIGITS) or (
-                    blot.name in ".,-–" and around.isdigit() and len(around) == 2
-                )
-                if lost and blot.chance(blot.name) > _SURE and any(map(str.isdigit, around)):
-                    return text, "OCR may have dropped part of a quantity"
+    blot_at, passed_over = _aligned(text, blots)
     characters = list(text)
     for found in [*_IN_NUMBER.finditer(text), *_PREFIX.finditer(text)]:
         if not (settled := _settled(found[0], blot_at.get(found.start()))):
-            return (
-                text,
-                f"OCR is not sure of the quantity near “{text[max(0, found.start() - 6) : found.end() + 6]}”",
-            )
+            return text, "OCR is not sure of a quantity in it"
         characters[found.start()] = settled
-    for before, index in pairwise(places):
-        blot = blot_at.get(index)
-        if blot and blot.raised and text[index].isdecimal() and index == before + 1:
-            characters[index] = scripts.raised("".join(characters[:index]), text[index])
-        elif blot and text[index] == "°" and text[before].isdigit() and blot.name in _RAISED_DIGITS:
-            if blot.chance("°⁰") < _POSSIBLE:
-                return text, "OCR is not sure of a power"
-    text = "".join(character + powers[index] for index, character in enumerate(characters))
+    for index, blot in blot_at.items():
+        before = "".join(characters[:index])
+        if blot.raised and text[index].isdecimal() and before[-1:].strip():
+            characters[index] = scripts.raised(before, text[index])
+        elif text[index] == "°" and before[-1:].isdigit() and blot.is_power:
+            return text, "OCR is not sure of a power in it"
+    for index, blot in passed_over:
+        before, after = text[:index], text[index:].lstrip()
+        if blot.is_power and before.endswith("10"):
+            characters[index - 1] += scripts.raised("", _folded(blot.name))
+        elif _is_part_of_quantity(blot, before[-1:] + after[:1]):
+            return text, "OCR may have dropped part of a quantity in it"
+    text = "".join(characters)
     return text, "OCR mixed letters into a number" if _MIXED.search(text) else None
+
+
+def _aligned(text: str, blots: list[_Blot]) -> tuple[dict[int, _Blot], list[tuple[int, _Blot]]]:
+    """The blot under each character, and those that OCR passed over, with where they belong."""
+    places = [index for index, character in enumerate(text) if not character.isspace()]
+    read, seen = [_folded(text[i]) for i in places], [_folded(blot.name) for blot in blots]
+    blot_at: dict[int, _Blot] = {}
+    passed_over = []
+    for edit in Levenshtein.opcodes(read, seen):
+        some = blots[edit.dest_start : edit.dest_end]
+        if edit.tag == "insert":
+            place = places[edit.src_start - 1] + 1 if edit.src_start else 0
+            passed_over += [(place, blot) for blot in some]
+        else:
+            blot_at.update(zip(places[edit.src_start : edit.src_end], some, strict=False))
+    return blot_at, passed_over
+
+
+def _is_part_of_quantity(blot: _Blot, neighbours: str) -> bool:
+    if blot.chance(blot.name) < _SURE or not any(map(str.isdigit, neighbours)):
+        return False
+    inside_number = blot.name in ".,-–" and len(neighbours) == 2 and neighbours.isdigit()
+    return inside_number or blot.name in (*"0123456789µ", *_SIGNS, *_RAISED_DIGITS)
 
 
 def _folded(character: str) -> str:
@@ -170,10 +174,8 @@ def _folded(character: str) -> str:
 def _settled(character: str, blot: _Blot | None) -> str | None:
     """What a character of a quantity is, if OCR and its shape leave no doubt."""
     if character.isalpha():  # the prefix of a unit
-        if (
-            blot
-            and blot.chance("µ") > _SURE
-            or (character in "uµμ" and not (blot and blot.name == "m"))
+        if (blot and blot.chance("µ") > _SURE) or (
+            character in "uµμ" and not (blot and blot.name == "m")
         ):
             return "µ"
         plain = character in "mndc" or character.isupper()

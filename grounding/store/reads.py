@@ -144,7 +144,7 @@ class Reads:
             ).values()
         }
 
-    def vectors_since(self, counter: int, model: str) -> Iterator[Sequence[sa.Row[Any]]]:
+    def vectors_since(self, counter: int, model: str) -> Iterator[Sequence[Sequence[Any]]]:
         """In batches: each placement's id, document, product, audience and vector."""
         query = (
             sa.select(placements.c.id, documents.c.id, *placements.c["product", "audience"])

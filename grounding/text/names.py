@@ -40,8 +40,8 @@ def has_form_or_strength(text: str) -> bool:
 
 
 def names_in(title: str) -> list[str]:
-    """ "Biktarvy (bictegravir/tenofovir) 50 mg tablets" gives biktarvy, bictegravir and tenofovir."""
-    names = []
+    """ "Dovato (dolutegravir/lamivudine) tablets" gives each of its three names."""
+    names: list[str] = []
     for piece in _APART.split(title.partition(":")[0][:300]):
         name: list[str] = []
         for word in words(piece):

@@ -14,6 +14,7 @@ _ENDS_BEFORE_CAPITAL = regex.compile(
 )
 _LIST_NUMBER = regex.compile(r"\s*\d{1,2}(?:\.\d{1,2})*\.")
 _NEXT = regex.compile(r"\s*(.?)", regex.S)
+_HANGING = regex.compile(r"(?:[,(/&-]|\b(?:a|an|and|or|of|the|to|in|with|than|for|by|every))$")
 _CLOSED = regex.compile(r"""[.!?。！？]["'”’)\]*]*$""")
 
 
@@ -44,3 +45,8 @@ def trimmed(text: str, start: int, end: int) -> Span:
 def is_closed(text: str) -> bool:
     """Whether the text ends as a sentence does."""
     return bool(_CLOSED.search(text[-8:]))
+
+
+def is_hanging(text: str) -> bool:
+    """Whether the text ends where no sentence or heading can."""
+    return bool(_HANGING.search(text[-8:]))

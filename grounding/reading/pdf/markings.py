@@ -27,7 +27,7 @@ def with_markings(pieces: list[Piece], artwork: Artwork) -> list[Piece]:
     for rule in artwork.across:
         for piece in near(rule.top, 4, 8):
             _note_rule(piece, rule)
-    drawn = [_read_mark(mark, near(mark.bottom, 4, 5)) for mark in artwork.marks[:2000]]
+    drawn = [_read_mark(mark, near(mark.bottom, 4, 5)) for mark in artwork.marks]
     lines = by_line([*pieces, *filter(None, drawn)])
     return [piece for line in lines for piece in _with_labels(line)]
 

@@ -97,7 +97,7 @@ def _best_gutter(things: Sequence[Thing], em: float) -> tuple[float, list[Thing]
             if shared < (1.6 if gap > 1.5 * em else 4.5) * em:
                 continue
             if (score := min(weight[s].sum() for s in sides) * shared) > most:
-                best, most = (edge - 0.5, [things[i] for i in np.flatnonzero(band)]), score
+                best, most = (edge - 0.5, [things[i] for i in np.flatnonzero(band).tolist()]), score
     return best
 
 

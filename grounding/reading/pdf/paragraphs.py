@@ -16,9 +16,8 @@ from grounding.reading.pdf.tables import Table
 from grounding.reading.plain import tidy
 from grounding.reading.structure import could_be_heading, section_depth
 from grounding.text.lists import BULLET, as_item
-from grounding.text.sentences import is_closed
+from grounding.text.sentences import is_closed, is_hanging
 
-_HANGING = regex.compile(r"(?:[,(/&-]|\b(?:a|an|and|or|of|the|to|in|with|than|for|by|every))$")
 _DASHES_AROUND = regex.compile(r"^[-–—_ ]{4,}|[-–—_ ]{4,}$")
 
 
@@ -87,7 +86,7 @@ class Composer:
             return False
         if is_closed(last.text) or last.text.endswith(":"):
             return False
-        hanging = bool(_HANGING.search(last.text[-8:]))
+        hanging = is_hanging(last.text)
         return hanging or (self._last_line_full and len(last.text) > 30)
 
     def _classified(self, lines: list[Piece], frame: Frame, edge: float) -> Block:
@@ -165,7 +164,7 @@ def _opens_block(lines: list[Piece], line: Piece, margin: float, pitch: float) -
     room = (len(next_word) + 2) * (line.right - line.left) / len(line.text)
     full = above.right + room > margin and above.right - above.left > 8 * size
     ended = is_closed(above.text) or above.text.endswith(":")
-    hanging = bool(_HANGING.search(above.text[-8:]))
+    hanging = is_hanging(above.text)
     if as_item(line.text) or section_depth(line.text):
         return ended or not (full or hanging) or line.left < above.left - size / 2 or line.bold
     in_item = bool(as_item(lines[0].text)) and not lines[0].bold

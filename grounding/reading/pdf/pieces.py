@@ -64,11 +64,12 @@ def pieces_of(glyphs: Glyphs, lettering: Lettering, dividers: Sequence[Rect] = (
     size = np.maximum(glyphs.size[1:], glyphs.size[:-1])
     gap, shift = glyphs.start[1:] - glyphs.end[:-1], abs(np.diff(glyphs.base))
     apart = (gap > _WIDE_GAP * size) | (np.diff(glyphs.start) < -0.9 * size) | (shift > 0.62 * size)
-    wide = np.flatnonzero(gap > 0.15 * size)
+    centre, height = (glyphs.start + glyphs.end) / 2, glyphs.base[1:] - size / 3
     for rule in dividers:
-        x, base = (rule.left + rule.right) / 2, glyphs.base[wide]
-        between = (glyphs.end[wide] - 1.5 < x) & (x < glyphs.start[wide + 1] + 1.5)
-        apart[wide[between & (rule.top < base - size[wide] / 2) & (base < rule.bottom)]] = True
+        x = (rule.left + rule.right) / 2
+        apart |= (
+            (centre[:-1] < x) & (x <= centre[1:]) & (rule.top < height) & (height < rule.bottom)
+        )
     starts = np.flatnonzero(np.append(True, apart | (shift > _SHIFT * size)))
     spaced = glyphs.spaced | np.append(False, gap > 0.3 * size)
     texts = list(lettering.text)
@@ -171,7 +172,7 @@ def _with_scripts(pieces: Sequence[Piece], main: Piece) -> str:
         small = piece.size < 0.88 * main.size and piece.origin != "ocr"
         if index and (gap > _WORD_GAP * main.size or (piece.spaced and gap > 0.03 * main.size)):
             text += " "
-        if len(piece.text) < 12 and (rise > 0.15 if small else 0.28 < rise and gap < 1 and index):
+        if len(piece.text) < 12 and (rise > 0.15 if small else rise > 0.28 and gap < 1 and index):
             following = pieces[index + 1].text if index + 1 < len(pieces) else ""
             text += scripts.raised(text, piece.text, following)
         else:

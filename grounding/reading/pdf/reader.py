@@ -98,7 +98,8 @@ def _flow_blocks(flow: _Flow, margin: set[int], composer: Composer) -> list[Bloc
     parts = in_reading_order(inside + flow.tables, flow.artwork.across)
     blocks = [block for part in parts for block in composer.blocks(part, flow.frame)]
     start = min((thing.top for thing in inside + flow.tables), default=0)
-    above, below = [], []
+    above: list[Block] = []
+    below: list[Block] = []
     for line in lines_of(outside):
         block = flow.frame.block("margin", tidy(line.text), [line])
         (above if line.top < start else below).append(block)

@@ -86,7 +86,7 @@ def _clearance(glyphs: Glyphs, boxes: Floats) -> Floats:
     """How far each glyph's ink is from its neighbours', which would show in its drawing."""
     left, right = (glyphs.start + boxes[:, side] * glyphs.size for side in (0, 2))
     gaps = np.where(glyphs.owner[1:] == glyphs.owner[:-1], left[1:] - right[:-1], 1)
-    return np.minimum(np.append(gaps, 1), np.append(1, gaps))
+    return np.asarray(np.minimum(np.append(gaps, 1), np.append(1, gaps)))
 
 
 def _drawn(page: Page, glyphs: Glyphs, index: int, box: Floats) -> Drawing | None:
@@ -111,7 +111,7 @@ def _drawn(page: Page, glyphs: Glyphs, index: int, box: Floats) -> Drawing | Non
 
 
 def _without_neighbours(ink: Pixels) -> Pixels:
-    """The strokes that lie mostly in the box. A stand-in font's box can be too wide or too narrow."""
+    """The strokes that lie mostly in the box, which a stand-in font gives only roughly."""
     if not (ink[:, : _MARGIN - 1].any() or ink[:, 1 - _MARGIN :].any()):
         return ink
     count, strokes = cv2.connectedComponents((ink > 90).view(np.uint8))

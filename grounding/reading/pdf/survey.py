@@ -11,6 +11,8 @@ from grounding.reading.pdf.pdfium import Integers, Page, Pixels
 from grounding.reading.pdf.specimens import Specimens
 from grounding.reading.pdf.visibility import look
 
+_MOST_MARKS = 2000
+
 
 @dataclass
 class Survey:
@@ -30,6 +32,8 @@ def survey(page: Page, specimens: Specimens) -> Survey:
     sight = look(page, glyphs)
     visible = glyphs.only(sight.visible)
     size = Rect(0, 0, page.width, page.height)
+    artwork = find_artwork(sight.backdrop, page.pictures)
+    artwork.marks = [mark for mark in artwork.marks[:_MOST_MARKS] if not _touches(mark, visible)]
     return Survey(
         number=page.number,
         size=size,
@@ -38,8 +42,21 @@ def survey(page: Page, specimens: Specimens) -> Survey:
         specimen=specimens.identify(page, visible),
         hidden=glyphs[~sight.visible],
         strays=sight.strays,
-        artwork=find_artwork(sight.backdrop, page.pictures),
+        artwork=artwork,
         pictures=[seen for picture in page.pictures if (seen := _seen(picture, sight.backdrop))],
+    )
+
+
+def _touches(mark: Rect, glyphs: Glyphs) -> bool:
+    """A mark on a letter frames or shades it, and is no character of its own."""
+    inner, (left, top, right, bottom) = mark.grown(-1, -1), glyphs.ink.T
+    return bool(
+        (
+            (left < inner.right)
+            & (inner.left < right)
+            & (top < inner.bottom)
+            & (inner.top < bottom)
+        ).any()
     )
 
 

@@ -4,23 +4,19 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 from grounding.reading.pdf.artwork import Artwork
-from grounding.reading.pdf.geometry import Rect, around
-from grounding.reading.pdf.pieces import Piece, by_line
+from grounding.reading.pdf.geometry import Placed, Rect, around
+from grounding.reading.pdf.pieces import Piece, by_line, lines_of
+from grounding.reading.pdf.rows import Place, opens_with_figure, unruled_rows
 
-_TOUCH = 3.5  # points
+Thing = TypeVar("Thing", bound=Placed)
+
+_TOUCH, _HEADING_ROW = 3.5, 45  # points
 _COLUMN_CHARACTERS = 1200  # two cells this long, side by side, are columns in a frame
 _CELL_LINES = 60
 _MOST_RULES = 1500  # more is a drawing
-
-
-@dataclass
-class Place:
-    """One place of a table's grid. A merged cell shares its `pieces` with all that it covers."""
-
-    pieces: list[Piece]
-    repeated: bool = False
 
 
 @dataclass
@@ -75,7 +71,19 @@ def _frames(across: list[Rect], down: list[Rect]) -> list[tuple[Rect, list[Rect]
                 break
         else:
             frames.append((frame, [divider]))
+    frames = [(_to_border(frame, down), dividers) for frame, dividers in frames]
     return sorted(frames, key=lambda found: found[0].width * found[0].height)
+
+
+def _to_border(frame: Rect, down: list[Rect]) -> Rect:
+    """With the heading across its top, which only the outer rules enclose."""
+    tops = [
+        rule.top
+        for rule in down
+        if abs(rule.left - frame.left) < _TOUCH
+        and frame.top - _HEADING_ROW < rule.top < frame.top < rule.bottom
+    ]
+    return frame._replace(top=min(tops, default=frame.top))
 
 
 def _belong_together(upper: Rect, lower: Rect, down: list[Rect]) -> bool:
@@ -84,7 +92,7 @@ def _belong_together(upper: Rect, lower: Rect, down: list[Rect]) -> bool:
     gap = lower.top - upper.bottom
     # A heading across the whole table breaks every upright rule but the outer ones.
     return gap < _TOUCH or (
-        gap < 45
+        gap < _HEADING_ROW
         and any(
             abs(rule.left - upper.left) < _TOUCH
             and rule.top < upper.bottom < lower.top < rule.bottom
@@ -129,36 +137,26 @@ def _grid(
         return None
     used = [c for c in range(len(xs) - 1) if any(r[c].pieces and not r[c].repeated for r in rows)]
     kept = [[row[c] for c in used] for row, cells in zip(rows, filled, strict=True) if cells]
-    return Table([line for row in kept for line in _unruled_rows(row)], *frame)
+    return Table([line for row in kept for line in _split_row(row)], *frame)
 
 
-def _unruled_rows(row: list[Place]) -> list[list[Place]]:
+def _split_row(row: list[Place]) -> list[list[Place]]:
     """Many tables rule their columns and not their rows. Then figures stand line by line."""
     if any(place.repeated for place in row):
         return [row]
-    cells = [by_line(place.pieces) for place in row]
-    figures = [
-        lines
-        for lines in cells[1:]
-        if len(lines) > 1 and all(_opens_with_figure(line[0].text) for line in lines)
-    ]
-    if not figures or len(cells[0]) < 2:
+    cells = [lines_of(place.pieces) for place in row]
+    figures = [c for c in cells[1:] if len(c) > 1 and all(opens_with_figure(f.text) for f in c)]
+    if not figures or any(line.text.startswith("(") for line in figures[0]):
         return [row]
-    labels = [line[0] for line in cells[0] if not line[0].text[:1].islower()]
-    aligned = sum(any(abs(f[0].base - p.base) < 2 for p in labels) for f in figures[0])
-    if aligned < max(2, 0.7 * len(figures[0])) or any(f[0].text[0] == "(" for f in figures[0]):
+    aligned = sum(any(abs(f.base - label.base) < 2 for label in cells[0]) for f in figures[0])
+    if aligned < max(2, 0.7 * len(figures[0])):
         return [row]
-    column = {id(piece): index for index, place in enumerate(row) for piece in place.pieces}
-    return _rows_by_line([piece for place in row for piece in place.pieces], column, len(row))
+    return unruled_rows([place.pieces for place in row])
 
 
-def _opens_with_figure(text: str) -> bool:
-    return text.lstrip("<>≤≥-−–( ")[:1].isdigit() or not text.strip("-−– ")
-
-
-def strips(things: Sequence[Piece | Table], gap: float) -> list[list[Piece | Table]]:
+def strips(things: Sequence[Thing], gap: float) -> list[list[Thing]]:
     """From the left, the groups that an upright band of white space sets apart."""
-    groups: list[list[Piece | Table]] = []
+    groups: list[list[Thing]] = []
     reach = float("-inf")
     for thing in sorted(things, key=lambda thing: thing.left):
         if thing.left - reach > gap:
@@ -169,33 +167,4 @@ def strips(things: Sequence[Piece | Table], gap: float) -> list[list[Piece | Tab
 
 
 def aligned_table(pieces: list[Piece], gap: float) -> Table:
-    groups = strips(pieces, gap)
-    column = {id(piece): index for index, group in enumerate(groups) for piece in group}
-    return Table(_rows_by_line(pieces, column, len(groups)), *around(pieces))
-
-
-def _rows_by_line(pieces: list[Piece], column: dict[int, int], width: int) -> list[list[Place]]:
-    rows: list[list[Place]] = []
-    for line in by_line(pieces):
-        if not rows or not _runs_on(rows[-1], line, column):
-            rows.append([Place([]) for _ in range(width)])
-        for piece in line:
-            rows[-1][column[id(piece)]].pieces.append(piece)
-    return rows
-
-
-def _runs_on(row: list[Place], line: list[Piece], column: dict[int, int]) -> bool:
-    """Whether a line is the rest of the row above."""
-    lowest = max(piece.base for place in row for piece in place.pieces)
-    step = (line[0].base - lowest) / line[0].size
-    over = [(row[column[id(p)]].pieces, p) for p in line if row[column[id(p)]].pieces]
-    if step > 1.5:
-        return False
-    if not over:
-        return step < 0.9 or line[0].text[:1].islower() or column[id(line[0])] > 0
-    if any(_opens_with_figure(p.text) and _opens_with_figure(a[0].text) for a, p in over):
-        return all(piece.text.startswith("(") for _, piece in over)
-    first = line[0]
-    return column[id(first)] > 0 or (
-        len(line) < len(row) and (first.text[:1].islower() or first.text.startswith("("))
-    )
+    return Table(unruled_rows(strips(pieces, gap)), *around(pieces))

@@ -21,6 +21,7 @@ from grounding.text.lists import BULLET
 
 _BOLD_NAME = regex.compile(r"(?i)bold|black|heavy|demi|-B[dl]?(?:It|Cn|CnO)?#|BX\d|-Medi(?:Ital)?#")
 _ITALIC_NAME = regex.compile(r"(?i)ital|oblique|-It#")
+_MOST_DIVIDERS = 1500
 _BOLDER = 1.3  # than the body's strokes
 
 
@@ -83,7 +84,7 @@ class Typesetter:
         self._record(survey.number, glyphs, changed)
         bold = self._bold[specimen] | glyphs.stroked
         lettering = Lettering(text.tolist(), bold, self._italic[specimen], repaired)
-        return pieces_of(glyphs, lettering, artwork.down)
+        return pieces_of(glyphs, lettering, artwork.down[:_MOST_DIVIDERS])
 
     def _record(self, page: int, glyphs: Glyphs, changed: dict[int, Decision]) -> None:
         """One repair for each run of neighbours on a line."""

@@ -12,6 +12,7 @@ from grounding.reading.pdf.pdfium import Flags, Floats, Integers, Page, Pixels
 _PLAIN, _TRACE = 24, 6  # differences of grey, of 255, at one pixel a point
 _SMALLEST_POINTS = 2.0
 _FAINT_AREA = 6.0  # square points: the dot of smaller print may not darken any pixel
+_SHORT_WORD = 3
 _SEEN_SHARE, _OVERLAPPED_SHARE = 0.3, 0.12
 
 
@@ -46,17 +47,23 @@ def look(page: Page, glyphs: Glyphs) -> Sight:
     area = np.bincount(word, (tight[:, 2:] - tight[:, :2]).prod(axis=1))
     sparse = np.bincount(word, _sums(change >= _PLAIN, tight)) < _OVERLAPPED_SHARE * area
     in_doubt = seen & (sparse | (shared > _OVERLAPPED_SHARE * area))
-    if doubted := np.unique(word[painted & in_doubt[word] & ~glyphs.undrawn]).tolist():
-        with page.without_text():
-            for number in doubted:
-                seen[number] = _shows_alone(page, glyphs[word == number])
+    # At this scale a thin stroke can fall beside its box, so a short word gets a second look.
+    in_doubt |= ~seen & (np.bincount(word) <= _SHORT_WORD)
 
     # The boxes of a font that is not in the file are those of a stand-in, and are rough.
     rough = np.array([not font.embedded for font in glyphs.font], np.bool_)
     slack = np.where(rough, 0.25 * glyphs.size, 0).astype(np.int64)
     boxes[:, 2] = np.minimum(boxes[:, 2] + slack, change.shape[1])
     faint = glyphs.undrawn | ((glyphs.ink[:, 2:] - glyphs.ink[:, :2]).prod(axis=1) < _FAINT_AREA)
-    visible = painted & seen[word] & (faint | (_sums(change >= _TRACE, boxes) > 0))
+    inked = faint | (_sums(change >= _TRACE, boxes) > 0)
+    doubted = np.unique(word[painted & in_doubt[word] & ~glyphs.undrawn]).tolist()
+    if doubted or (painted & seen[word] & ~inked).any():
+        with page.without_text():
+            for number in doubted:
+                seen[number] = _shows_alone(page, glyphs[word == number])
+            for index in np.flatnonzero(painted & seen[word] & ~inked).tolist():
+                inked[index] = _shows_alone(page, glyphs[np.array([index])])
+    visible = painted & seen[word] & inked
     strays = [] if glyphs.undrawn.any() else _strays(change >= _PLAIN, boxes[painted])
     return Sight(visible, backdrop, strays)
 
@@ -115,7 +122,12 @@ def _layers(boxes: Integers, shape: tuple[int, ...]) -> Floats:
 
 def _shows_alone(page: Page, word: Glyphs) -> bool:
     part = Rect(*word.ink[:, :2].min(axis=0), *word.ink[:, 2:].max(axis=0))
-    scale = min(2.0, 200 / max(part.width, part.height, 1))
+    if not Rect(0, 0, page.width, page.height).holds_centre(part):
+        return False
+    if word.turn[0] == 0 and word.claim[0].isalnum():
+        part = part.grown(0, -0.3 * part.height)
+    part = part.grown(0.4, 0)
+    scale = min(4.0, 400 / max(part.width, part.height))
     without = page.picture(scale, part, colour=True)
     with page.with_only(np.unique(word.owner).tolist()):
         return bool(_change(page.picture(scale, part, colour=True), without).max() >= _PLAIN)

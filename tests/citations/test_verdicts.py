@@ -1,0 +1,76 @@
+import pytest
+from samples import APPROVAL, NORVEX, Agreeable, holding, statuses
+
+from grounding import LimitExceeded, Retrieval, Settings, verify
+
+STORAGE = "How should I store Norvex?"
+PASSAGE = {"a": "Norvex 20 mg tablets\nTake 20 mg every evening. Keep Norvex below 30 °C."}
+
+
+def test_a_supported_sentence_has_its_evidence(corpus):
+    found = corpus.retrieve(STORAGE)
+    passage = holding(found.passages, "30 °C")
+    verdict = corpus.verify(f"Hello! Norvex should be kept below 30 °C [{passage.id}].", found)
+    (evidence,) = verdict.sentences[1].evidence
+    assert verdict.display == "Hello! Norvex should be kept below 30 °C [1]."
+    assert "30 °C" in evidence.text == passage.text[evidence.start : evidence.end]
+
+
+@pytest.mark.parametrize(
+    "claim", ["Take 200 mg every evening", "Norvex cures asthma", "Keep Norvex above 30 °C"]
+)
+def test_what_the_passage_does_not_say_fails(claim):
+    verdict = verify(f"{claim} [a].", PASSAGE)
+    assert statuses(verdict)[0] in ("contradicted", "unsupported")
+    assert verdict.display is None and claim in verdict.feedback
+
+
+def test_the_end_of_a_long_passage_is_read():
+    filler = " ".join(f"The carton of batch {n} is printed in blue." for n in range(90))
+    assert verify("Norvex must not be frozen [a].", {"a": f"{filler} Do not freeze Norvex."})
+
+
+@pytest.mark.parametrize("change", ["withdraw", "replace", "expire"])
+def test_a_passage_that_is_no_longer_served_is_stale(corpus, clock, write, change):
+    found = corpus.retrieve(STORAGE)
+    if change == "withdraw":
+        corpus.withdraw("norvex.md", reason="recall")
+    elif change == "replace":
+        corpus.ingest(write("norvex.md", NORVEX.replace("30 °C", "25 °C")), **APPROVAL)
+    else:
+        clock.day = clock.day.replace(year=2050)
+    answer = f"Keep it below 30 °C [{holding(found.passages, '30 °C').id}]."
+    assert statuses(corpus.verify(answer, found)) == ["stale"]
+
+
+def test_the_store_is_believed_and_not_the_retrieval(corpus):
+    found = corpus.retrieve(STORAGE)
+    edited = Retrieval.model_validate_json(found.model_dump_json().replace("30 °C", "60 °C"))
+    assert not corpus.verify("Keep Norvex below 60 °C [1].", edited)
+
+
+def test_over_several_retrievals_only_ids_count(corpus):
+    found = [corpus.retrieve(STORAGE), corpus.retrieve("How should I store Tavolin?")]
+    id = holding(found[1].passages, "refrigerator").id
+    assert corpus.verify(f"Keep Tavolin in a refrigerator [{id}].", found)
+    assert statuses(corpus.verify("Keep Norvex below 30 °C [1].", found)) == ["not_retrieved"]
+
+
+@pytest.mark.parametrize("answer", ["", "Hello!", "[a]"])
+def test_nothing_is_not_ok(answer):
+    assert not verify(answer, PASSAGE)
+
+
+def test_a_failed_model_or_a_deadline_is_never_a_pass():
+    broken = Agreeable()
+    broken.judge = lambda pairs: 1 / 0
+    answer = "Take 20 mg every evening [a]."
+    assert statuses(verify(answer, PASSAGE, settings=Settings(nli=broken))) == ["unchecked"]
+    assert statuses(verify(answer, PASSAGE, timeout=0, settings=Settings(nli=Agreeable()))) == [
+        "unchecked"
+    ]
+
+
+def test_an_answer_past_the_limit():
+    with pytest.raises(LimitExceeded, match="10,000"):
+        verify("word " * 3000, PASSAGE)
