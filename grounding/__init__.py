@@ -13,7 +13,7 @@ if TYPE_CHECKING:
         StoreError,
         UnreadableFile,
     )
-    from grounding.protocols import Embedder, EntailmentModel
+    from grounding.protocols import Embedder, EntailmentModel, Reranker
     from grounding.records import (
         Box,
         Document,
@@ -56,6 +56,7 @@ __all__ = [
     "Rejection",
     "Repair",
     "RepairedText",
+    "Reranker",
     "Retrieval",
     "Sentence",
     "Settings",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Self
@@ -26,6 +27,7 @@ from grounding.records import (
     Retrieval,
     Verdict,
 )
+from grounding.retrieval.calibration import CalibrationReport, fit, read_questions
 from grounding.retrieval.question import checked_query
 from grounding.retrieval.search import Filters, Searcher
 from grounding.settings import Settings
@@ -155,6 +157,23 @@ class Corpus:
             question=retrievals[-1].query if retrievals else None,
         )
         return verify_answer(answer, sources, self._settings, timeout)
+
+    def _calibrate(self, questions: Path, leak: float, *, save: bool) -> CalibrationReport:
+        """For `grounding calibrate`."""
+        unfloored = self._settings.model_copy(
+            update={"min_score": 0, "min_score_named": 0, "gate": True}
+        )
+        searcher, everything = Searcher(self._collection, unfloored), Filters(None, None, None)
+        labelled = read_questions(questions, {document.key for document in self.documents()})
+        report = fit(
+            labelled,
+            lambda query: searcher.search(checked_query(query), 5, everything, self._today()),
+            leak,
+        )
+        if save:
+            with self._collection.writing() as store:
+                store.calibrate(asdict(report.calibration))
+        return report
 
     def withdraw(self, key: str, *, reason: str) -> None:
         """Stop serving a document at once, in every process, until it is reinstated."""

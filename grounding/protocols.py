@@ -16,6 +16,12 @@ class Embedder(Protocol):
 
 
 @runtime_checkable
+class Reranker(Protocol):
+    def score(self, query: str, texts: Sequence[str]) -> Sequence[float]:
+        """A logit for each text: the higher, the likelier that it answers the query."""
+
+
+@runtime_checkable
 class EntailmentModel(Protocol):
     window: int  # the most tokens of a premise and a hypothesis together
 

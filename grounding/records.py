@@ -79,6 +79,20 @@ class Document(Record):
     repairs: tuple[Repair, ...] = ()
 
 
+class Signals(Record):
+    """What the gate measured between a question and a passage. docs/retrieval.md explains each."""
+
+    similarity: float
+    overlap: float
+    reranker: float = 0.0
+    topic: float = 0.0
+    rarest: float = 0.0
+    heading: float = 0.0
+    uncovered: float = 0.0
+    named: bool = False
+    unasked: bool = False
+
+
 class Passage(Record):
     """A piece of one section. Provenance is None on passages that a caller brings."""
 
@@ -100,13 +114,7 @@ class Passage(Record):
     audience: Audience = "any"
     incomplete: bool = False
     score: float = 0.0
-
-
-class Signals(Record):
-    """What the gate measured between a question and a passage."""
-
-    similarity: float
-    overlap: float
+    signals: Signals | None = None
 
 
 class Rejection(Record):

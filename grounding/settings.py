@@ -6,7 +6,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from grounding.errors import InvalidInput
-from grounding.protocols import Embedder, EntailmentModel
+from grounding.protocols import Embedder, EntailmentModel, Reranker
 
 
 class Settings(BaseSettings):
@@ -17,11 +17,14 @@ class Settings(BaseSettings):
     )
 
     gate: bool = True
-    min_similarity: float = Field(0.35, ge=-1, le=1)
-    min_overlap: float = Field(0.5, ge=0, le=1)
+    min_similarity: float = Field(0.3, ge=-1, le=1)
+    min_overlap: float = Field(0.4, ge=0, le=1)
     veto_floor: float = Field(0.1, ge=0, le=1)
+    min_score: float = Field(0.25, ge=0, le=1)
+    min_score_named: float = Field(0.05, ge=0, le=1)
     min_entailment: float = Field(0.7, gt=0, le=1)
     embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"
+    reranker: str | Reranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
     nli: str | EntailmentModel = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 
     def __init__(self, **values: Any) -> None:

@@ -2,6 +2,7 @@
 
 import typer
 
+from grounding.cli.calibrate import calibrate
 from grounding.cli.check import check
 from grounding.cli.common import reporting_errors
 from grounding.cli.ingest import ingest
@@ -17,5 +18,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (check, ingest, search, verify, withdraw, reinstate, status):
+for command in (check, ingest, search, calibrate, verify, withdraw, reinstate, status):
     app.command()(reporting_errors(command))

@@ -40,6 +40,9 @@ def search(
     keys: Keys = None,
     products: Products = None,
     audience: Audience = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each candidate's signals.")
+    ] = False,
     db: Db = DEFAULT_DB,
     collection: Collection = DEFAULT_COLLECTION,
     as_json: Json = False,
@@ -52,6 +55,8 @@ def search(
         output.print_json(found)
     else:
         show_retrieval(found)
+        if explain:
+            _explain(found)
     finish(ok=bool(found))
 
 
@@ -64,6 +69,27 @@ def show_retrieval(found: "Retrieval") -> None:
         output.say(warning, "yellow")
     if found.reason:
         output.say(f"Nothing is served: {_WHY_EMPTY[found.reason]} ({found.reason}).", "yellow")
+
+
+def _explain(found: "Retrieval") -> None:
+    candidates = [(p, "kept") for p in found.passages] + [
+        (r.passage, r.rule) for r in found.rejected
+    ]
+    output.table(
+        ("Rule", "Score", "Similarity", "Overlap", "Topic", "Reranker", "Passage"),
+        (
+            (
+                rule,
+                *(
+                    f"{value:.2f}"
+                    for value in (p.score, s.similarity, s.overlap, s.topic, s.reranker)
+                ),
+                f"{p.key}: {output.shortened(p.text, 60)}",
+            )
+            for p, rule in candidates
+            if (s := p.signals)
+        ),
+    )
 
 
 def _provenance(passage: "Passage") -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
 
+import regex
+
 from grounding.errors import InvalidInput
 from grounding.ingestion.arguments import Arguments
 from grounding.ingestion.chunks import Chunk, Chunker, text_of
@@ -17,9 +19,12 @@ from grounding.reading.blocks import GUESSED_LEVEL, Reading
 from grounding.records import Origin, Passage, Withheld
 from grounding.text.context import heading
 from grounding.text.lexicon import is_english
-from grounding.text.names import names_within
+from grounding.text.names import active_substances, names_in, own_brand
 from grounding.text.tokens import words
 
+_PURPOSE = regex.compile(
+    r"(?i)\b(?:used|taken) for\b|\bis for$|^what (?:is|are) (?!in |the )|what it is for|what they are for|\bindications|^uses$|^purpose"
+)
 _LEAST_SURE_FIRST: tuple[Origin, ...] = ("ocr", "corrected", "repaired", "text")
 
 
@@ -30,6 +35,15 @@ class Draft:
     passages: list[Passage] = field(default_factory=list)
     withheld: list[Withheld] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def purpose(self) -> str:
+        """How it says what it is for, in the patient's part if it has one."""
+        found = [
+            p for p in self.passages if any(map(_PURPOSE.search, (p.section or "").split(" > ")))
+        ]
+        chosen = [p for p in found if p.audience == "patient"] or found
+        return " ".join(passage.text for passage in chosen[:2])[:600]
 
 
 def draft(reading: Reading, key: str, arguments: Arguments, embedder: Embedder) -> Draft:
@@ -55,7 +69,8 @@ def draft(reading: Reading, key: str, arguments: Arguments, embedder: Embedder) 
                 about = {"title": title, "product": product, "audience": part.kind}
                 result.passages.append(_passage(id, text, chunk, section).model_copy(update=about))
     text = "\n".join(passage.text for passage in result.passages)
-    result.aliases = list(dict.fromkeys(result.aliases + names_within(text)))
+    brand = [] if names_in(title or "") else own_brand(text)  # its title may be a logo
+    result.aliases = list(dict.fromkeys([*result.aliases, *brand, *active_substances(text)]))
     if not is_english(words(text[:20_000])):
         result.warnings.append("It does not seem to be in English, and the default models are.")
     return result

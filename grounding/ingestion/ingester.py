@@ -108,6 +108,7 @@ class Ingester:
             arguments=arguments.as_stored(),
             title=drafted.title,
             aliases=drafted.aliases,
+            purpose=drafted.purpose,
             set_id=reading.set_id,
             repairs=in_page_order(
                 [r for r in reading.repairs if not arguments.pages or r.page in arguments.pages]

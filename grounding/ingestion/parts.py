@@ -54,7 +54,8 @@ _ARTWORK = regex.compile(
     r"|packing site|item code|job (?:no|number)|supersede)"
 )
 _ARTWORK_FIELDS, _ARTWORK_WORDS = 4, 450
-_OPENING_BLOCKS = 8
+_OPENING_BLOCKS, _NAME_WORDS = 8, 10
+_JOINING_WORD = regex.compile(r"\b(?:the|of|to|in|an?|was|were|had|has|with|from|at|on|by)\b")
 
 
 @dataclass
@@ -191,5 +192,8 @@ def _is_a_name(block: Block, text: str) -> bool:
     sentence = regex.search(
         r"(?i)\b(?:is|are|you|your|what|how|take|contains?|ingredients?|these|this)\b", text
     )
-    named = any(name.split()[0] in text.lower()[:30] for name in names_in(text))
-    return named and not sentence and block.kind not in ("item", "row") and text[0].isalpha()
+    # The name comes first, and its strength or form within a few words.
+    opening = " ".join(text.split()[:_NAME_WORDS])
+    named = any(name.split()[0] in text.lower()[:20] for name in names_in(opening))
+    prose = sentence or block.kind in ("item", "row") or len(_JOINING_WORD.findall(text)) > 1
+    return named and not prose and has_form_or_strength(opening) and text[0].isalpha()

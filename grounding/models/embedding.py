@@ -56,3 +56,9 @@ def unit_vectors(embedder: Embedder, texts: Sequence[str]) -> Vectors:
         raise ModelUnavailable(f"The model {embedder.name} gave no usable vector for each text.")
     unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     return unit
+
+
+def mean_direction(vectors: Vectors) -> Vectors:
+    total = vectors.sum(axis=0)
+    direction: Vectors = total / np.maximum(np.linalg.norm(total), np.float32(1e-9))
+    return direction

@@ -1,21 +1,26 @@
 """The gate: of some candidates, those that are about the question, or none."""
 
+import math
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
-from grounding.records import EmptyReason, Passage, Rejection, Retrieval, Signals
+from grounding.errors import ModelUnavailable
+from grounding.models import hub
+from grounding.models.reranking import reranker_of
+from grounding.records import EmptyReason, Rejection, Retrieval, Signals
 from grounding.retrieval.question import Question
+from grounding.retrieval.ranking import ranked
+from grounding.retrieval.scoring import Calibration, chance
+from grounding.retrieval.signals import Candidate, Wording, extract, wordings
 from grounding.settings import Settings
-from grounding.text.context import in_context
+from grounding.text.lexicon import is_english
+from grounding.text.medicines import medicine
 from grounding.text.tokens import terms, words
 
-
-@dataclass(frozen=True)
-class Candidate:
-    passage: Passage
-    similarity: float
-    names: set[str]  # that its product goes by
+_RERANKED = 12  # more found no more answers
+_TOPIC_WEIGHT = 0.4  # beside similarity, in the order before reranking
+_SUBJECT_RULES = ("unknown_subject", "other_product")
 
 
 def empty(query: str, reason: EmptyReason, *warnings: str) -> Retrieval:
@@ -23,44 +28,127 @@ def empty(query: str, reason: EmptyReason, *warnings: str) -> Retrieval:
 
 
 def apply_gate(
-    question: Question, candidates: Sequence[Candidate], k: int, settings: Settings
+    question: Question,
+    candidates: Sequence[Candidate],
+    k: int,
+    settings: Settings,
+    calibration: Calibration,
 ) -> Retrieval:
+    wording = dict(zip(candidates, wordings(question, candidates), strict=True))
+    rules = {
+        c: _broken_rule(question, c, wording[c], settings) if settings.gate else None
+        for c in candidates
+    }
+    shortlist = _shortlist(wording, rules, max(_RERANKED, k))
+    named = bool(question.mentions)
+    texts = [extract(question, candidate, with_title=not named) for candidate in shortlist]
     kept, rejected = [], []
-    for candidate in candidates:
-        text = " ".join([*candidate.names, in_context(candidate.passage)])
-        signals = Signals(similarity=candidate.similarity, overlap=question.overlap(terms(text)))
-        score = min(1.0, max(0.0, (signals.similarity + signals.overlap) / 2))
-        passage = candidate.passage.model_copy(update={"score": score})
-        if settings.gate and (rule := _broken_rule(question, text, signals, settings)):
-            rejected.append(Rejection(passage=passage, signals=signals, rule=rule))
+    for candidate, logit in zip(shortlist, _reranked(question, texts, settings), strict=True):
+        signals = Signals(
+            named=named,
+            similarity=candidate.similarity,
+            reranker=logit,
+            unasked=bool(candidate.names) and not _is_named(question, candidate),
+            **asdict(wording[candidate]),
+        )
+        score = chance(signals, calibration)
+        candidate.passage = candidate.passage.model_copy(
+            update={"score": score, "signals": signals}
+        )
+        rule = rules[candidate] or (
+            "score" if score < _floor(named, settings, calibration) else None
+        )
+        if rule and settings.gate:
+            rejected.append(Rejection(passage=candidate.passage, signals=signals, rule=rule))
         else:
-            kept.append(passage)
-    kept.sort(key=lambda passage: -passage.score)
-    reason: EmptyReason = "unknown_subject" if _is_unknown(question) else "not_relevant"
+            kept.append(candidate)
+    passages, passed_over = ranked(question, kept, k)
+    unknown = not named and bool(rejected) and all(r.rule in _SUBJECT_RULES for r in rejected)
     return Retrieval(
         id=uuid.uuid4().hex,
         query=question.text,
-        passages=tuple(kept[:k]),
-        rejected=tuple(rejected),
-        warnings=()
-        if settings.gate
-        else ("The gate is off: these passages may be beside the point.",),
-        reason=None if kept else reason,
+        passages=passages,
+        rejected=(*passed_over, *rejected),
+        warnings=tuple(_warnings(question, settings)),
+        reason=None if passages else "unknown_subject" if unknown else "not_relevant",
     )
 
 
-def _is_unknown(question: Question) -> bool:
-    return bool(question.unknown) and not question.mentions
+def _floor(named: bool, settings: Settings, calibration: Calibration) -> float:
+    name = "min_score_named" if named else "min_score"
+    if calibration.min_score is None or name in settings.model_fields_set:
+        return float(getattr(settings, name))
+    return calibration.min_score
 
 
-def _broken_rule(question: Question, text: str, signals: Signals, settings: Settings) -> str | None:
-    if _is_unknown(question):
+def _shortlist(
+    wording: dict[Candidate, Wording], rules: dict[Candidate, str | None], count: int
+) -> list[Candidate]:
+    """The likeliest, with every product's best among them. A few that fell show why they did."""
+
+    def promise(candidate: Candidate) -> float:
+        return (
+            candidate.similarity
+            + _TOPIC_WEIGHT * wording[candidate].topic
+            + 0.1 * candidate.standing
+        )
+
+    ordered = sorted(wording, key=promise, reverse=True)
+    standing = [candidate for candidate in ordered if not rules[candidate]]
+    best_of = {frozenset(candidate.names): candidate for candidate in reversed(standing)}
+    firsts = [candidate for candidate in standing if candidate in best_of.values()][:3]
+    fallen = [candidate for candidate in ordered if rules[candidate]]
+    chosen = list(dict.fromkeys(firsts + standing))[:count]
+    return chosen + fallen[: max(1, min(3, count - len(chosen)))]
+
+
+def _reranked(question: Question, texts: list[str], settings: Settings) -> list[float]:
+    query = question.wordings[-1] if question.mentions else question.spelt
+    with hub.running("that reranks"):
+        logits = list(map(float, reranker_of(settings).score(query, texts))) if texts else []
+    if len(logits) != len(texts) or not all(map(math.isfinite, logits)):
+        raise ModelUnavailable("The reranker gave no usable score for each passage.")
+    return logits
+
+
+def _is_named(question: Question, candidate: Candidate) -> bool:
+    return any(mention.name in candidate.names for mention in question.mentions)
+
+
+def _speaks_of(candidate: Candidate, name: str) -> bool:
+    known = medicine(name)
+    return any(
+        candidate.terms.issuperset(terms(n)) for n in (name, known.generic if known else name)
+    )
+
+
+def _broken_rule(
+    question: Question, candidate: Candidate, wording: Wording, settings: Settings
+) -> str | None:
+    if question.mentions:
+        if not any(_speaks_of(candidate, mention.name) for mention in question.mentions):
+            return "other_product"
+    elif candidate.names:
+        # Its leaflet is about something else, and at most mentions the subject in passing.
+        if question.medicines or question.strangers:
+            return "unknown_subject"
+    elif question.medicines and not any(_speaks_of(candidate, name) for name in question.medicines):
         return "unknown_subject"
-    spoken = f" {' '.join(words(text))} "
-    if question.mentions and not any(f" {m.name} " in spoken for m in question.mentions):
-        return "other_product"
-    if signals.overlap < settings.veto_floor:
+    if wording.overlap < settings.veto_floor:
         return "veto"
-    if signals.similarity < settings.min_similarity and signals.overlap < settings.min_overlap:
+    if candidate.similarity < settings.min_similarity and wording.overlap < settings.min_overlap:
         return "thresholds"
     return None
+
+
+def _warnings(question: Question, settings: Settings) -> Iterator[str]:
+    if not settings.gate:
+        yield "The gate is off: these passages may be beside the point."
+    for mention in question.mentions:
+        if mention.typed != mention.name:
+            yield f"“{mention.typed}” was taken to mean {mention.name}."
+    unlisted = [word for word in question.strangers if word in question.absent]
+    for name in dict.fromkeys([*question.medicines, *unlisted]):
+        yield f"No leaflet here is about “{name}”."
+    if not is_english(words(question.topic)):
+        yield "The question does not seem to be in English, and the default models are."

@@ -10,13 +10,18 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from grounding.text.lexicon import commonness
-from grounding.text.names import names_in
-from grounding.text.tokens import words
+from grounding.text.medicines import medicine
+from grounding.text.names import STRENGTH, form_of, names_in
+from grounding.text.tokens import stem, words
 
 Holder = TypeVar("Holder", bound=Hashable)
 
 _LONGEST_NAME = 6  # words
 _SHORTEST_MISSPELT = 5
+_SAME_FORM = dict.fromkeys(("syrup", "suspension", "solution", "elixir"), "liquid")
+_FOR_CHILDREN = frozenset(
+    ("infant", "infants", "baby", "junior", "childrens", "paediatric", "pediatric")
+)
 _SOUNDS = [
     (regex.compile(spelling), sound)
     for spelling, sound in (
@@ -96,7 +101,9 @@ class Products(Generic[Holder]):
         """The one name that a word misspells. A word in its own right misspells nothing."""
         if word.removesuffix("s") in self._holders:
             return word.removesuffix("s")
-        if len(word) < _SHORTEST_MISSPELT or commonness(word) > 3 or in_corpus(word):
+        if len(word) < _SHORTEST_MISSPELT or commonness(word) > 3:
+            return None
+        if (known := medicine(word)) and known.generic == word and commonness(word) > 1.3:
             return None
         near = process.extract(
             word, self._holders.keys(), scorer=OSA.distance, score_cutoff=3, limit=20
@@ -106,6 +113,8 @@ class Products(Generic[Holder]):
             for name, edits, _ in near
             if commonness(word) < max(1.3, commonness(name) - 0.6) and _is_slip(word, name, edits)
         ]
+        if in_corpus(word):  # by its stem, which a misspelt name can share with the name
+            likely = [(edits, name) for edits, name in likely if stem(name) == stem(word)]
         best = [name for edits, name in likely if edits == likely[0][0]]
         return best[0] if len(best) == 1 else None
 
@@ -113,4 +122,24 @@ class Products(Generic[Holder]):
 def _is_slip(word: str, name: str, edits: int) -> bool:
     if sound_of(word) == sound_of(name):
         return edits <= 1 + len(name) // 5
-    return edits == 1 and len(name) >= 6
+    # Two slips are allowed only in a word that nothing says is a name of its own.
+    unheard_of = not commonness(word) and not medicine(word) and word[:2] == name[:2]
+    return len(name) >= 6 and edits <= (2 + (len(name) > 10) if unheard_of and len(name) > 7 else 1)
+
+
+def traits(text: str) -> set[str]:
+    """What tells the products of one name apart: strengths, forms, and whom they are for."""
+    spoken = words(text)
+    return {
+        *(found[1].replace(",", "") for found in STRENGTH.finditer(text)),
+        *(_SAME_FORM.get(form, form) for word in spoken if (form := form_of(word))),
+        *("child" for word in spoken if word in _FOR_CHILDREN),
+    }
+
+
+def standings(asked: set[str], products: dict[Holder, tuple[bool, str]]) -> dict[Holder, int]:
+    """For the holders of one name, given whether it is their own and their product's full name."""
+    shared = {holder: len(asked & traits(product)) for holder, (_, product) in products.items()}
+    fits = {holder: (own, shared[holder]) for holder, (own, _) in products.items()}
+    best = max(fits.values(), default=None)
+    return {holder: int(fit == best) for holder, fit in fits.items()}

@@ -1,6 +1,6 @@
 """Questions put to one collection, inside one transaction."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -46,6 +46,7 @@ class Held:
     title: str | None
     aliases: list[str]
     products: list[str]
+    purpose: str
     owner: str
     reviewed: date | None
     expires: date
@@ -75,6 +76,7 @@ class Reads:
         ).first()
         self.collection_id: int = row.id if row else -1
         self.counter: int = row.counter if row else 0
+        self.calibration: dict[str, float] = (row and row.calibration) or {}
         self._embedder: str | None = row.embedder if row else None
 
     def require_embedder(self, name: str) -> None:
@@ -93,7 +95,7 @@ class Reads:
             *documents.c["id", "key", "path", "withdrawn_reason", "failure"],
             *approvals.c["version_id", "owner", "reviewed", "expires"],
             *versions.c["number", "sha256", "source", "reader", "arguments"],
-            *versions.c["title", "aliases", "products"],
+            *versions.c["title", "aliases", "products", "purpose"],
         ).select_from(_IN_FORCE)
         rows = self._connection.execute(query.where(self._ours, condition).order_by("key"))
         return [Held(**row) for row in rows.mappings()]
@@ -175,7 +177,7 @@ class Reads:
             )
         }
 
-    def matching(self, terms: Iterable[str], document_ids: Collection[int]) -> Iterator[int]:
+    def matching(self, terms: Iterable[str], document_ids: Collection[int]) -> Generator[int]:
         """Placements that hold any of the terms, best first. The caller filters and stops."""
         if not (wanted := " OR ".join(f'"{term}"' for term in terms)):
             return

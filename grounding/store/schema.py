@@ -71,6 +71,7 @@ versions = sa.Table(
     sa.Column("title", sa.Text),
     _required("aliases", sa.JSON),
     _required("products", sa.JSON),
+    _required("purpose"),  # what it says that it is for
     sa.Column("set_id", sa.Text),
     _required("repairs", sa.JSON),
     _required("withheld", sa.JSON),

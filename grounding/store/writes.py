@@ -38,6 +38,7 @@ class Version:
     arguments: dict[str, Any]
     title: str | None
     aliases: Sequence[str]
+    purpose: str
     set_id: str | None
     repairs: Sequence[Repair]
     withheld: Sequence[Withheld]
@@ -65,7 +66,12 @@ class Writes(Reads):
         self.counter += 1
         self._update(schema.collections, self.collection_id, counter=self.counter)
         self._update(schema.documents, document, changed=self.counter, **values)
-        event = self._insert(
+        event = self._record(kind, details)
+        about = schema.audit_documents.insert().values(event_id=event, document_id=document)
+        self._connection.execute(about)
+
+    def _record(self, kind: str, details: dict[str, Any]) -> int:
+        return self._insert(
             schema.audit_events,
             collection_id=self.collection_id,
             kind=kind,
@@ -73,8 +79,6 @@ class Writes(Reads):
             details=details,
             created=self._now,
         )
-        about = schema.audit_documents.insert().values(event_id=event, document_id=document)
-        self._connection.execute(about)
 
     def withdraw(self, held: Held, reason: str) -> None:
         details = {"key": held.key, "reason": reason}
@@ -83,6 +87,10 @@ class Writes(Reads):
     def reinstate(self, held: Held, reason: str) -> None:
         details = {"key": held.key, "reason": reason}
         self._change(held.id, "reinstated", details, withdrawn_reason=None)
+
+    def calibrate(self, calibration: dict[str, float]) -> None:
+        self._update(schema.collections, self.collection_id, calibration=calibration)
+        self._record("calibrated", calibration)
 
     def note_attempt(self, held: Held, *, path: str | None, failure: str | None) -> None:
         self._update(schema.documents, held.id, path=path, failure=failure)
@@ -129,6 +137,7 @@ class Writes(Reads):
             title=version.title,
             aliases=list(version.aliases),
             products=list(dict.fromkeys(filter(None, products))),
+            purpose=version.purpose,
             set_id=version.set_id,
             repairs=[repair.model_dump(mode="json") for repair in version.repairs],
             withheld=[block.model_dump(mode="json") for block in version.withheld],

@@ -3,7 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import takewhile
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 # Written with spaces, so that wordfreq needs no tokeniser of their own.
 _LANGUAGES = "en de fr es pt it nl da sv nb fi pl cs sk sl hu ro lt lv is tr ca id el ru uk bg"
@@ -48,3 +52,17 @@ def is_english(words: Sequence[str]) -> bool:
     if len(words) < 4 or sum(commonness(word) >= 4 for word in words) >= 0.55 * len(words):
         return True
     return share_known(words, language_of(words)) < share_known(words) + 0.15
+
+
+@cache
+def _everyday_words() -> list[str]:
+    return [w for w in takewhile(lambda w: commonness(w) >= 2.8, _frequencies("en")) if w.isalpha()]
+
+
+@lru_cache(maxsize=10_000)
+def respelt(word: str) -> str:
+    """The commonest everyday word that is one slip away from a word that English hardly has."""
+    if len(word) < 6 or not word.isalpha() or not word.isascii() or commonness(word) > 1.8:
+        return word
+    near = process.extract(word, _everyday_words(), scorer=OSA.distance, score_cutoff=1)
+    return max((found for found, *_ in near if found[0] == word[0]), key=commonness, default=word)

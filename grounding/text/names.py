@@ -58,10 +58,13 @@ def names_in(title: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def names_within(text: str) -> list[str]:
-    """A leaflet's own brand and ingredients: "The active substance is amoxicillin"."""
+def own_brand(text: str) -> list[str]:
+    """The registered name that a leaflet keeps using. Other makers' are mentioned, but seldom."""
     brands = Counter(name for found in _BRAND.finditer(text) for name in names_in(found[1]))
-    # Other makers' brands are mentioned too, but seldom.
-    often = [name for name, count in brands.most_common(1) if count >= _OFTEN]
+    return [name for name, count in brands.most_common(1) if count >= _OFTEN]
+
+
+def active_substances(text: str) -> list[str]:
+    """From "The active substance is amoxicillin"."""
     actives = [name for found in _ACTIVE.finditer(text) for name in names_in(found[1])]
-    return often + [name for name in actives if commonness(name.split()[0]) < _VERY_RARE + 0.5]
+    return [name for name in actives if commonness(name.split()[0]) < _VERY_RARE + 0.5]

@@ -13,6 +13,7 @@ _WORD = regex.compile(
     r"|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+(?:['’]\p{L}+)?",
     regex.V1,
 )
+_BRITISH = regex.compile(r"[ao](?=e\p{L}{2})|o(?=ea)|(?<=\p{L}{3}o)u(?=r(?:s|ed|ing|less|al)?$)")
 _FUNCTION_WORDS = """
     a about am an and any anything are as at be been being both but by can cant could did didnt
     do does doesnt doing dont for from get gets got had has hasnt have havent having he her hers
@@ -33,6 +34,9 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
+    """British and American spellings share a stem."""
+    if len(word) > 4:
+        word = _BRITISH.sub("", word).replace("sulph", "sulf")
     with _stemming:  # a stemmer keeps state between calls
         return str(_stemmer.stemWord(word))
 

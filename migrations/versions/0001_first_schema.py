@@ -117,6 +117,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=True),
         sa.Column("aliases", sa.JSON(), nullable=False),
         sa.Column("products", sa.JSON(), nullable=False),
+        sa.Column("purpose", sa.Text(), nullable=False),
         sa.Column("set_id", sa.Text(), nullable=True),
         sa.Column("repairs", sa.JSON(), nullable=False),
         sa.Column("withheld", sa.JSON(), nullable=False),

@@ -117,7 +117,8 @@ def test_a_merged_cell_is_in_each_row_that_it_covers(write, plain):
 
 
 def test_items_fall_with_their_lead_in_and_rows_with_their_headings(write):
-    text = "Do not take \ue000 if:\n\n- you are pregnant\n\nSeen.\n\n| Age | \ue001 |\n|-|-|\n| 4 | 5 |\n"
+    text = "Do not take \ue000 if:\n\n- you are pregnant\n\nSeen.\n\n"
+    text += "| Age | \ue001 |\n|-|-|\n| 4 | 5 |\n"
     page = page_of(write, "a.md", text)
     assert page.text == "Seen." and len(page.withheld) == 4
 

@@ -1,0 +1,57 @@
+"""From patients' words to leaflets', by the table in `lay_terms.txt`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+from grounding.text.tokens import stem, words
+
+_LONGEST_GAP = 2
+Phrase = tuple[str, ...]
+
+
+def _form(word: str) -> str:
+    """A stem, but "nursing" is not "nurse", nor "shattered" "shatter"."""
+    return word if word.endswith(("ing", "ed")) else stem(word)
+
+
+@cache
+def _table() -> dict[str, list[tuple[Phrase, str]]]:
+    """Each phrase with its leaflet words, under the phrase's first stem."""
+    table = defaultdict(list)
+    for line in (files("grounding.retrieval") / "lay_terms.txt").read_text("utf-8").splitlines():
+        said, _, written = line.partition(" = ")
+        for text in said.split(", ") if written and not line.startswith("#") else ():
+            phrase = tuple(_form(word) for part in text.split() for word in words(part) or ["*"])
+            table[phrase[0]].append((phrase, written))
+    return dict(table)
+
+
+def translations(asked: Sequence[str]) -> Iterator[tuple[list[int], str]]:
+    """The places of each lay phrase among the words, and what a leaflet would write for it."""
+    forms = [{word, stem(word)} for word in asked]
+    taken: set[int] = set()
+    found = [
+        (places, written)
+        for start, some in enumerate(forms)
+        for first in sorted(some)
+        for phrase, written in _table().get(first, ())
+        if (places := _places(phrase, forms, start))
+    ]
+    for places, written in sorted(found, key=lambda match: -len(match[0])):
+        if not taken.issuperset(places):  # "period pain" is not also "pain"
+            taken.update(places)
+            yield places, written
+
+
+def _places(phrase: Phrase, forms: Sequence[set[str]], start: int) -> list[int] | None:
+    if not phrase:
+        return []
+    if phrase[0] == "*":
+        gaps = (_places(phrase[1:], forms, start + gap) for gap in range(_LONGEST_GAP + 1))
+        return next(filter(None, gaps), None)
+    if start >= len(forms) or phrase[0] not in forms[start]:
+        return None
+    rest = _places(phrase[1:], forms, start + 1)
+    return None if rest is None else [start, *rest]
