@@ -1,9 +1,9 @@
 """Settings come from arguments, then from GROUNDING_* variables."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from grounding.errors import InvalidInput
 from grounding.protocols import Embedder, EntailmentModel, Reranker
@@ -25,11 +25,15 @@ class Settings(BaseSettings):
     min_entailment: float = Field(0.7, gt=0, le=1)
     embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str | Reranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    nli: str | EntailmentModel = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+    nli: str | EntailmentModel | None = None
+    profile: Literal["default", "light"] = "default"
+    approved_sentences: tuple[str, ...] = ()
 
     def __init__(self, **values: Any) -> None:
         try:
             super().__init__(**values)
+        except SettingsError as error:
+            raise InvalidInput(f"A GROUNDING_* list must be given as JSON: {error}.") from None
         except ValidationError as error:
             first = error.errors()[0]
             name = str(first["loc"][0])

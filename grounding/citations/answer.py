@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from grounding.citations.markers import Marker
 from grounding.text.lists import as_item, without_mark
-from grounding.text.sentences import Span, sentence_spans, trimmed
+from grounding.text.sentences import Span, is_closed, sentence_spans, trimmed
 
 Kind = Literal["prose", "heading", "item", "columns", "row"]
 
@@ -38,6 +38,11 @@ class Statement:
     lead_in: "Statement | None" = None  # of an item, or the heading of a paragraph or a table
     cells: list[tuple[str, str]] = field(default_factory=list)  # each with its column's heading
     leads: bool = False  # items or rows stand under it
+
+    @property
+    def opens_list(self) -> bool:
+        """It is no whole statement without what stands under it."""
+        return self.leads and self.kind != "columns" and (self.kind == "heading" or not is_closed(self.text))
 
 
 def statements_of(answer: str, markers: Sequence[Marker]) -> list[Statement]:
@@ -72,6 +77,7 @@ class _Parser:
         self._heading: Statement | None = None
         self._lead_ins: list[Statement | None] = []  # one for each open list
         self._columns: list[str] = []
+        self._header: Statement
         self._read_to = 0  # lines
 
     def statements(self) -> list[Statement]:
@@ -188,8 +194,9 @@ class _Parser:
         text = " | ".join(filter(None, cells))
         row = self._add(start, end, text, "columns" if heads else "row", None, self._lead_ins[-1])
         if heads:
-            self._columns = cells
+            self._columns, self._header = cells, row
         else:
+            self._header.leads = True
             headings = self._columns + [""] * len(cells)
             row.cells = [(h, cell) for h, cell in zip(headings, cells, strict=False) if cell]
 

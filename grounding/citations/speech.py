@@ -1,69 +1,79 @@
-"""Sentences that claim nothing. The door is narrow: every clause must fit."""
+"""Clauses that claim nothing. The door is narrow: a clause must fit a pattern in `speech.txt`."""
+
+from functools import cache
+from importlib.resources import files
 
 import regex
 
+from grounding.text.medicines import medicine
+from grounding.text.quantities import quantities
 from grounding.text.tokens import words
 
-_CARER = (
-    r"(?:(?:your|a|an|the|his|her|their|our) )?(?:(?:own|local|usual|childs|prescribing) )?"
-    r"(?:doctor|gp|pharmacist|pharmacy|nurse|midwife|prescriber|specialist|clinician|dentist"
-    r"|(?:health ?care|medical|care) (?:provider|professional|team))"
+_BREAK = regex.compile(
+    r"(?:[,;:!?]|\.(?!\d)| [-–—]|—)+\s*(?:(?:and|but|so|though|or) )?| (?:but|so|though|because|since) "
+    r"| and (?=(?:i|you|feel|please|do|don['’]t|take|remember|keep|it)\b)",
+    regex.I,
 )
-_CARERS = rf"{_CARER}(?: (?:or|and)? ?{_CARER})*"
-_IT = r"(?:it|this|that|these|them|any of (?:this|these|them|that)|anything)"
-_UNSURE = (
-    r"(?:if|when|whenever|should) (?:you (?:are |feel |re )?|youre )(?:still |at all |ever )?"
-    rf"(?:unsure|not sure|uncertain|worried|concerned)(?: about {_IT})?|(?:if|when) in "
-    r"(?:any )?doubt"
-    r"|if you have (?:any )?(?:other |more |further )?(?:questions|concerns|doubts|worries)"
-    r"(?: or (?:questions|concerns))?"
+# Advice, reassurance, delay, or a statement tucked inside.
+_LOADED = (
+    r"fine|ok|okay|safe|safely|harmless|normal|nothing|worry|double|extra|skip|stop|keep|continue|take|try|"
+    r"use|need|should|must|can|will|wont|is|its|are|isnt|because|since|why|such|instead|next|wait|later|"
+    r"routine|eventually|sometime|whenever|only|not|no|never|dont|probably|likely|just|usually|pass(?:es)?"
 )
-_FILLER = r"(?:so|and|but|though|please|just|always|also|again|of course|in that case|as always)"
-_CLAUSES = (
-    # greetings and farewells
-    r"(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there)?|take care|all the best"
-    r"|best wishes",
-    r"(?:thanks|thank you)(?: (?:so|very) much)?"
-    r"(?: for (?:asking|checking|your (?:question|message)|reaching out|letting me know"
-    r"|getting in touch))?",
-    r"youre welcome|good luck|get well soon|congratulations",
-    r"(?:(?:thats|that is|this is|its|what) )?(?:an? )?(?:really |very )?"
-    r"(?:good|great|important|sensible|fair|excellent|understandable) (?:question|thing to (?:ask"
-    r"|check))(?: to ask)?",
-    r"(?:im |i am |id be )?(?:happy|glad) (?:to help|you asked|you checked)(?: with that)?",
-    r"(?:i )?hope (?:that|this) (?:helps|answers your question|is helpful)",
-    r"(?:i )?hope you feel better(?: soon)?",
-    r"(?:let me know|feel free to ask) if (?:you (?:have|need)|theres|there is) (?:any |anything )?"
-    r"(?:else|other|more|further)?(?: ?questions| ?help| i can help with)?",
-    # sympathy
-    r"(?:im |i am )?(?:so |very |really )?sorry(?: to hear (?:that|this|about that))?",
-    r"(?:that|this|it) (?:must be|must feel|sounds) (?:really |very |so |quite )?"
-    r"(?:worrying|frightening|scary|unsettling|unpleasant|uncomfortable|painful|stressful|hard"
-    r"|difficult|tough|frustrating)",
-    r"i (?:can )?understand(?: your (?:concern|worry))?",
-    # disclaimers
-    r"(?:im|i am) (?:just |only )?(?:an ai|an assistant|an ai assistant)|(?:im |i am )?not an? "
-    r"(?:doctor|pharmacist)",
-    r"this (?:information )?(?:is not|isnt) (?:a substitute for )?(?:professional )?"
-    r"(?:medical )?advice",
-    # plain referrals
-    rf"(?:(?:you (?:can|could|should)|its best to|it is best to|id suggest you|do) )?"
-    r"(?:ask|check with|talk to|talk with|speak to|speak with|consult|contact"
-    rf"|have a word with) {_CARERS}"
-    rf"(?: (?:about {_IT}|for (?:advice|guidance|more (?:information|advice|details))"
-    r"|to be sure))?",
-    rf"{_CARERS} (?:can|will be able to|should be able to) (?:help|advise)(?: you)?"
-    rf"(?: with {_IT})?",
-    _UNSURE,
-    _FILLER,
+_TOPIC_WORD = rf"(?!(?:{_LOADED})\b)\w+"
+_DELAYS = regex.compile(r"\b(?:next|routine|later|eventually|sometime|convenient|wait|no (?:rush|hurry|need)|only)\b")
+_PARTS = {
+    "TOPIC": rf"(?:{_TOPIC_WORD}(?: {_TOPIC_WORD}){{0,11}})",
+    "ASKED": r"(?:(?:whether|if|which|what|how|when|who)(?: (?!(?:because|since|why)\b)\w+){1,14})",
+}
+_SOFTENER = regex.compile(r"^(?:(?:please|just|always|also|so|and|but) )+")
+_CONDITION = regex.compile(r"(?:if|when|should|for|before) \w+(?: \w+){0,14}")
+_ADVISES = regex.compile(
+    r"^(?:take|use|give|stop|start|keep|do|dont|never|always|avoid|try|skip|double|drink|mix|yes|no)\b"
+    r"|\b(?:fine|ok|okay|safe|harmless|normal|is|are|its|can|will|should|must|cures?|causes|may|not|no)\b"
 )
-_CLAUSE = "|".join(f"(?:{clause})" for clause in _CLAUSES)
-_NO_CLAIM = regex.compile(rf"(?:(?:{_CLAUSE}) )+")
-_SOURCES = regex.compile(r"(?:sources?|references?|citations?) ")
-_LONGEST = 60  # words
+_QUESTION_WORD = regex.compile(r"(?:what|when|how|who|which|where|why|if|before|while)\b(?! (?:not|about))")
 
 
-def claims_nothing(text: str) -> bool:
-    spoken = words(text)
-    line = "".join(f"{word} " for word in spoken)
-    return len(spoken) <= _LONGEST and bool(_NO_CLAIM.fullmatch(line) or _SOURCES.fullmatch(line))
+@cache
+def _patterns() -> dict[str, regex.Pattern[str]]:
+    parts, kinds, kind = dict(_PARTS), dict[str, list[str]](), ""
+    for line in (files("grounding.citations") / "speech.txt").read_text("utf-8").splitlines():
+        if not line or line.startswith("#"):
+            continue
+        name, _, pattern = line.rpartition(" = ")
+        pattern = regex.sub("|".join(sorted(parts, key=len, reverse=True)), lambda m: parts[m[0]], pattern)
+        if name:
+            parts[name] = f"(?:{pattern})"
+        elif line.startswith("["):
+            kind = line.strip("[]")
+        else:
+            kinds.setdefault(kind, []).append(f"(?:{pattern})")
+    return {kind: regex.compile("|".join(some)) for kind, some in kinds.items()}
+
+
+def clauses(text: str) -> list[tuple[int, int]]:
+    edges = [0, *(edge for found in _BREAK.finditer(text) for edge in found.span()), len(text)]
+    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if words(text[a:b])]
+
+
+def kind_of(clause: str, *, asks: bool, familiar: set[str]) -> str | None:
+    """pleasantry, question, referral or aside; or condition, which only a referral may follow."""
+    spoken = words(clause)
+    new_name = any(medicine(word) and word not in familiar for word in spoken)
+    amounts = [q for q in quantities(clause) if q.measure or clause[q.start].isdigit()]
+    if new_name or amounts or len(spoken) > 30:
+        return None
+    line = " ".join(spoken)
+    for kind, pattern in _patterns().items():
+        if (asks or kind != "question") and any(map(pattern.fullmatch, (line, _SOFTENER.sub("", line)))):
+            return None if kind == "referral" and _DELAYS.search(line) else kind
+    return "condition" if _CONDITION.fullmatch(line) and not _DELAYS.search(line) else None
+
+
+def is_label(text: str) -> bool:
+    """Whether a heading only names a topic."""
+    line = " ".join(words(text))
+    if any(q.measure for q in quantities(text)) or len(line.split()) > 12:
+        return False
+    return bool(_QUESTION_WORD.match(line) and not line.startswith("why")) or not _ADVISES.search(line)

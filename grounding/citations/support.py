@@ -1,56 +1,81 @@
-"""Does a passage support a sentence? Ask the NLI model, window by window."""
+"""Do some passages support a claim? Rules first, then the quick model, then the large one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from grounding.models import hub
-from grounding.models.entailment import entailment_of
-from grounding.records import Evidence, Passage, SentenceStatus
-from grounding.settings import Settings
-from grounding.text.context import heading
-from grounding.text.sentences import Span, sentence_spans
+from grounding.citations.amounts import in_passages_units, quantity_fault
+from grounding.citations.claims import Claim
+from grounding.citations.evidence import Finder, Window
+from grounding.citations.judge import Chances, Judge, Unchecked
+from grounding.citations.rules import wording_fault
+from grounding.citations.units import Unit
+from grounding.records import SentenceStatus
+
+_SHORT, _WIDE = 70, 230  # words of evidence
+_CLEAR, _CLEAR_COVERAGE = 0.97, 0.8
+_CONTRADICTS, _RELEVANT = 0.9, 0.5
 
 
 @dataclass(frozen=True)
 class Support:
     status: SentenceStatus
-    evidence: tuple[Evidence, ...] = ()
+    reason: str | None = None
+    units: Sequence[Unit] = ()
 
 
-def support(claim: str, passages: Sequence[Passage], settings: Settings) -> Support:
-    model = entailment_of(settings)
-    with hub.running("for entailment"):
-        room = model.window - model.count_tokens([claim])[0]
-        windows = []
-        for passage in passages:
-            above = heading(passage.product or passage.title, passage.section)
-            spans = sentence_spans(passage.text)
-            if not spans:
-                continue
-            above_size, *sizes = model.count_tokens([above, *(passage.text[a:b] for a, b in spans)])
-            if max(sizes) > room - above_size:
-                return Support("unchecked")
-            for start, end in _windows(spans, sizes, room - above_size):
-                text = passage.text[start:end]
-                windows.append(
-                    (above, Evidence(passage_id=passage.id, text=text, start=start, end=end))
-                )
-        judged = model.judge([(above + evidence.text, claim) for above, evidence in windows])
-    pairs = list(zip((evidence for _, evidence in windows), judged, strict=True))
-    if against := tuple(evidence for evidence, (_, no) in pairs if no >= 0.5):
-        return Support("contradicted", against)
-    found = tuple(evidence for evidence, (yes, _) in pairs if yes >= settings.min_entailment)
-    return Support("supported" if found else "unsupported", found)
+def support(claim: Claim, units: Sequence[Unit], question: str, judge: Judge) -> Support:
+    if not units:
+        return Support("unsupported", "The cited passage is empty.")
+    finder = Finder(claim.text, units, claim.referent)
+    short = finder.window(_SHORT)
+    if fault := quantity_fault(claim, units, question):
+        return Support("contradicted", fault, short.core[:1])
+    if fault := wording_fault(claim.text, finder, claim.context, question):
+        return Support("unsupported", fault, short.core[:1])
+    claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
+    window, chances = _entailment(claim, finder, short, judge)
+    if chances.entailed >= judge.settings.min_entailment:
+        return Support("supported", None, window.core)
+    quoted = window.core[0].text[:200]
+    if chances.contradicted >= 0.5:
+        reason = f"The passage says otherwise: “{quoted}” Say that, or leave this out."
+        return Support("contradicted", reason, window.core[:1])
+    reason = f"The passage does not say all of this. The nearest is: “{quoted}” Keep to its words."
+    return Support("unsupported", reason)
 
 
-def _windows(spans: list[Span], sizes: Sequence[int], room: int) -> list[Span]:
-    """Runs of sentences that fit. They overlap by one, so that none is read without a neighbour."""
-    windows, first = [], 0
-    while True:
-        last = first
-        while last + 1 < len(spans) and sum(sizes[first : last + 2]) <= room:
-            last += 1
-        windows.append((spans[first][0], spans[last][1]))
-        if last == len(spans) - 1:
-            return windows
-        first = max(last, first + 1)
+def _entailment(claim: Claim, finder: Finder, short: Window, judge: Judge) -> tuple[Window, Chances]:
+    if finder.coverage(short.units) >= _CLEAR_COVERAGE:
+        quick = judge.quickly(short.premise, claim.hypothesis)
+        if quick and quick.entailed >= max(_CLEAR, judge.settings.min_entailment):
+            return short, quick
+    if not (chances := judge.surely(short.premise, claim.hypothesis)):
+        raise Unchecked("It is too long to check. Write it as shorter sentences.")
+    if chances.entailed >= judge.settings.min_entailment or chances.contradicted >= _CONTRADICTS:
+        return short, chances
+    # The claim may put in other words what the short window missed.
+    wide = finder.window(_WIDE, fill=True)
+    if len(wide.units) > len(short.units) and (again := judge.surely(wide.premise, claim.hypothesis)):
+        return Window(wide.units, wide.core[: len(short.core) + 1]), again
+    return short, chances
+
+
+def dissent(claim: Claim, units: Sequence[Unit], judge: Judge) -> tuple[Support | None, list[str]]:
+    """Among several citations: one that contradicts the claim, and those that add nothing."""
+    idle = []
+    for id, own in groupby(units, key=lambda unit: unit.passage.id):
+        finder = Finder(claim.text, list(own), claim.referent)
+        window = finder.window(_SHORT)
+        coverage = finder.coverage(window.units)
+        if coverage < _RELEVANT:
+            idle += [id] * (coverage < _RELEVANT / 2)
+            continue
+        quick = judge.quickly(window.premise, claim.hypothesis)
+        if quick and quick.contradicted < 0.5:
+            continue
+        chances = judge.surely(window.premise, claim.hypothesis)
+        if chances and chances.contradicted >= _CONTRADICTS:
+            reason = f"[{id}] says otherwise: “{window.core[0].text[:200]}” Say which product is meant."
+            return Support("contradicted", reason, window.core[:1]), idle
+    return None, idle

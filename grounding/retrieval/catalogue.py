@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grounding.retrieval.descriptions import Descriptions
-from grounding.text.names import names_in
 from grounding.retrieval.products import Products, alias_names, own_names
 from grounding.store.reads import Held, Reads
 from grounding.store.vectors import VectorIndex
+from grounding.text.names import names_in
 from grounding.text.tokens import words
 
 

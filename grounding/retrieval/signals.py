@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from grounding.records import Passage
-from grounding.retrieval.question import Concept, Question
+from grounding.retrieval.question import Question
 from grounding.text.sentences import sentence_spans
 from grounding.text.tokens import terms
 
@@ -44,14 +44,16 @@ def wordings(question: Question, candidates: Sequence[Candidate]) -> list[Wordin
     matches = [[concept.match(candidate.terms) for concept in concepts] for candidate in candidates]
     covered = [max(column) for column in zip(*matches, strict=True)]
     return [
-        _wording(concepts, candidate, row, covered)
+        _wording(question, candidate, row, covered)
         for candidate, row in zip(candidates, matches, strict=True)
     ]
 
 
 def _wording(
-    concepts: Sequence[Concept], candidate: Candidate, matches: list[float], covered: list[float]
+    question: Question, candidate: Candidate, matches: list[float], covered: list[float]
 ) -> Wording:
+    concepts = question.concepts
+
     def share(chosen: Collection[int], values: Sequence[float], aside: float = 1.0) -> float:
         weights = {i: concepts[i].weight * (1.0 if covered[i] else aside) for i in chosen}
         return (
@@ -63,8 +65,8 @@ def _wording(
     every = range(len(concepts))
     asked = [i for i in every if concepts[i].name not in candidate.names] or list(every)
     sentences = [
-        [i for i in every if concepts[i].sentence == number or concepts[i].name]
-        for number in {concept.sentence for concept in concepts}
+        [i for i in every if question.sentences[i] == number or concepts[i].name]
+        for number in set(question.sentences)
     ]
     # A sentence of a word or two would match too much.
     telling = [some for some in sentences if sum(concepts[i].weight for i in some) >= 4]

@@ -20,7 +20,7 @@ def _form(word: str) -> str:
 def _table() -> dict[str, list[tuple[Phrase, str]]]:
     """Each phrase with its leaflet words, under the phrase's first stem."""
     table = defaultdict(list)
-    for line in (files("grounding.retrieval") / "lay_terms.txt").read_text("utf-8").splitlines():
+    for line in (files("grounding.text") / "lay_terms.txt").read_text("utf-8").splitlines():
         said, _, written = line.partition(" = ")
         for text in said.split(", ") if written and not line.startswith("#") else ():
             phrase = tuple(_form(word) for part in text.split() for word in words(part) or ["*"])

@@ -1,0 +1,177 @@
+"""Rules on quantities. They can only reject: a pass always needs the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from grounding.citations.claims import Claim
+from grounding.citations.units import Unit
+from grounding.text.concepts import rarity
+from grounding.text.cues import is_negated
+from grounding.text.quantities import Quantity, quantities
+from grounding.text.tokens import content_words, stem
+
+_BREAK = regex.compile(r";|,? (?:and|but|while|whereas|then) |, (?=\p{L})")
+_BY_WEIGHT = regex.compile(r"(?i)kg\b|kilo|weigh|m²|m2")
+_PERIODS = {
+    "daily": r"daily|\bdays?\b|24[ -]h|morning|night|evening|\b[qbt]i?d\b",
+    "weekly": r"week|7 days",
+    "monthly": r"month|4 weeks",
+}
+_NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
+_MARGIN = 2.0  # by which another number's words must fit better
+_SAME = {"max": "maximum", "highest": "maximum", "limit": "maximum", "initi": "start", "begin": "start"}
+
+
+@dataclass(frozen=True)
+class _Stated:
+    quantity: Quantity
+    text: str  # the sentence that it stands in
+    context: str  # with its lead-in and headings
+
+    @property
+    def words(self) -> str:
+        return self.text[self.quantity.start : self.quantity.end]
+
+
+def quantity_fault(claim: Claim, units: Sequence[Unit], question: str) -> str | None:
+    """Why a quantity in the claim is not the passages', as a sentence; None if none is amiss."""
+    stated = [_Stated(q, unit.spoken, unit.in_context) for unit in units for q in unit.quantities]
+    # A figure in a heading or a lead-in is said of each thing under it.
+    stated += [
+        _Stated(q, above.spoken, unit.in_context)
+        for unit in units
+        for above in unit.above
+        for q in above.quantities
+    ]
+    heads = {f"{u.passage.product or u.passage.title or ''}. {u.passage.section or ''}" for u in units}
+    named = [_Stated(q, text, text) for text in sorted(heads) for q in quantities(text)]
+    asked = quantities(question)
+    # An item's own numbers go by its own words. Its lead-in's go by both.
+    item = claim.text[len(claim.lead_in.rstrip(":. ")) :] if claim.lead_in else claim.text
+    claimed = [_Stated(q, item, claim.text) for q in quantities(item)]
+    claimed += [_Stated(q, claim.text, claim.text) for q in quantities(claim.lead_in)]
+    for own in claimed:
+        if any(q.has(own.quantity, 0) for q in asked) and _meets_a_bound(own.quantity, stated):
+            continue
+        for place in range(len(own.quantity.values)):
+            same = [other for other in stated + named if _gives(other, own, place)]
+            if fault := _altered(own, same) if same else _absent(own, stated):
+                return fault
+        if fault := _misplaced(own, stated, claim.referent):
+            return fault
+    return _other_period(claim.text, " ".join([*heads, *(unit.text for unit in units)]))
+
+
+def in_passages_units(hypothesis: str, units: Sequence[Unit]) -> str:
+    """With 0.5 g written as the passage's 500 mg. The rules know that they are equal; a model may not."""
+    stated = [_Stated(q, unit.spoken, "") for unit in units for q in unit.quantities]
+    for mine in reversed(quantities(hypothesis)):
+        equal = [
+            other
+            for other in stated
+            if mine.measure
+            and (other.quantity.measure, len(other.quantity.values)) == (mine.measure, len(mine.values))
+            and all(other.quantity.has(mine, place) for place in range(len(mine.values)))
+        ]
+        if equal and all(other.quantity.written != mine.written for other in equal):
+            hypothesis = hypothesis[: mine.start] + equal[0].words + hypothesis[mine.end :]
+    return hypothesis
+
+
+def _gives(other: _Stated, own: _Stated, place: int) -> bool:
+    """A bare number gives a dose or a time only where a heading or its sentence has the unit."""
+    if not other.quantity.has(own.quantity, place):
+        return False
+    if other.quantity.measure or not (own.quantity.is_dose or own.quantity.measure == "time"):
+        return True
+    unit = regex.findall(r"\p{L}+", own.words)[-1].removesuffix("s")
+    return bool(regex.search(rf"(?i)(?<!\p{{L}}){regex.escape(unit)}", other.context))
+
+
+def _other_period(claim: str, stated: str) -> str | None:
+    for period, pattern in _PERIODS.items():
+        if regex.search(rf"(?i)\b{period}\b", claim) and not regex.search(pattern, stated, regex.I):
+            return f"The passage does not say “{period}”."
+    return None
+
+
+def _meets_a_bound(quantity: Quantity, stated: Sequence[_Stated]) -> bool:
+    """The patient's own age, weight or delay may be set against a limit. A dose must lie within."""
+    limits = [s.quantity for s in stated if s.quantity.bound or len(s.quantity.values) > 1]
+    if quantity.is_dose:
+        return any(limit.measure == quantity.measure and limit.admits(quantity) for limit in limits)
+    return any(limit.measure in (quantity.measure, "") or not quantity.measure for limit in limits)
+
+
+def _absent(own: _Stated, stated: Sequence[_Stated]) -> str:
+    near = [s for s in stated if s.quantity.measure == own.quantity.measure or s.quantity.written == own.quantity.written]
+    given = ", ".join(list(dict.fromkeys(s.words for s in near))[:4])
+    return f"The passage does not give “{own.words}”" + (f"; it gives {given}." if given else ".")
+
+
+def _altered(own: _Stated, same: Sequence[_Stated]) -> str | None:
+    mine = own.quantity
+    opposite = {"upper": "lower", "lower": "upper", None: ""}[mine.bound]
+    fits = [_fit(_neighbours(own), other) for other in same]
+    meant = [other for other, fit in zip(same, fits, strict=True) if fit > max(fits) - 1]
+    if all(s.quantity.bound == opposite and _is_denied(s) == _is_denied(own) for s in meant):
+        return f"The passage gives “{own.words}” as {'a lower' if opposite == 'lower' else 'an upper'} limit."
+    rates = {s.quantity.rate for s in same if s.quantity.measure == mine.measure}
+    if mine.rate and rates - {None} and mine.rate not in rates:
+        unrated = [s for s in same if s.quantity.rate is None and s.quantity.measure == mine.measure]
+        if not any(regex.search(rf"(?i)\b{mine.rate[:2]}(?:y|ily|ek|nth|se|ur)", s.context) for s in unrated):
+            return f"The passage gives “{own.words}” per {min(filter(None, rates))}, not per {mine.rate}."
+    if all(s.quantity.per_weight for s in same) and not _BY_WEIGHT.search(own.text[mine.end :]):
+        return f"The passage gives “{own.words}” by body size, not as a whole dose."
+    if mine.per_weight and not any(_BY_WEIGHT.search(s.context) for s in same):
+        return f"The passage does not give “{own.words}” by body size."
+    return None
+
+
+def _misplaced(own: _Stated, stated: Sequence[_Stated], referent: str) -> str | None:
+    """Both numbers may occur, and be swapped. Then another number's words fit much better."""
+    mine = own.quantity
+    kind = (mine.measure, mine.ordinal)
+    rivals = [s for s in stated if mine.measure and (s.quantity.measure, s.quantity.ordinal) == kind]
+    right = [s for s in rivals if all(s.quantity.has(mine, p) for p in range(len(mine.values)))]
+    if len(mine.values) > 1 and not right:
+        ranges = [s for s in rivals if len(s.quantity.values) > 1]
+        if mixed := [s for s in ranges if s.quantity.has(mine, 0) != s.quantity.has(mine, 1)]:
+            return f"The passage gives “{mixed[0].words}”, not “{own.words}”."
+    wrong = [s for s in rivals if not any(s.quantity.has(mine, p) for p in range(len(mine.values)))]
+    if not right or not wrong:
+        return None
+    wanted = {term: weight / 2 for term, weight in _weighted(referent).items()} | _neighbours(own)
+    best = max(wrong, key=lambda other: _fit(wanted, other))
+    if _fit(wanted, best) > max(_fit(wanted, other) for other in right) + _MARGIN:
+        return f"For that, the passage gives “{best.words}”; “{own.words}” belongs to something else."
+    return None
+
+
+def _is_denied(stated: _Stated) -> bool:
+    return is_negated(_NEGATED_BOUND.sub("", stated.context))
+
+
+def _fit(wanted: dict[str, float], other: _Stated) -> float:
+    near, around = _neighbours(other), _weighted(other.context)
+    return sum(w * (1.0 if t in near else 0.8 * (t in around)) for t, w in wanted.items())
+
+
+def _neighbours(stated: _Stated) -> dict[str, float]:
+    """The words of its clause, up to where another quantity of its kind takes over."""
+    mine, text = stated.quantity, stated.text
+    start, end = 0, len(text)
+    for other in quantities(text):
+        if other.measure == mine.measure and other.end <= mine.start:
+            cuts = list(_BREAK.finditer(text, other.end, mine.start))
+            start = cuts[-1].end() if cuts else other.end
+        elif other.measure == mine.measure and mine.end <= other.start < end:
+            cuts = list(_BREAK.finditer(text, mine.end, other.start))
+            end = cuts[-1].start() if cuts else other.start
+    return _weighted(f"{text[start : mine.start]} {text[mine.end : end]}")
+
+
+def _weighted(text: str) -> dict[str, float]:
+    return {_SAME.get(stem(word), stem(word)): 2.0 if word[0].isdigit() else rarity(word) for word in content_words(text)}

@@ -1,0 +1,117 @@
+"""What a statement claims, once its courtesies are set aside and its context is put back."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from grounding.citations.answer import Statement
+from grounding.citations.speech import clauses, is_label, kind_of
+from grounding.text.cues import frequency_classes, is_negated, populations
+from grounding.text.quantities import quantities
+from grounding.text.tokens import content_words
+
+_SOURCE = r"(?:(?:the|your|its|this|both|these) )(?:[\w®]+ ){0,2}?(?:leaflets?|labels?|guides?|information|passages?)"
+_ATTRIBUTION = regex.compile(
+    rf"(?i)^(?:(?:according to|based on|as per) {_SOURCE},? "
+    rf"|{_SOURCE} (?:also )?(?:says|states|notes|warns|explains|adds|mentions|advises(?= that)|say|lists(?= these| the following))(?: that)?,? (?!to |nothing)"
+    r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware) that |the good news is(?: that)?,? "
+    r"|(?:please|just) )"
+    rf"|,? according to {_SOURCE}|,? (?:though|too|as well)(?=[.!]?$)| actually\b"
+)
+_POLAR = regex.compile(
+    r"(?i)(?:(?:unfortunately|sadly|in short|(?:the )?short answer(?: is)?)[,:]? )?"
+    r"(?:(?P<yes>yes|yeah|yep|absolutely(?! not)|definitely(?! not)|certainly(?! not)|of course|sure)"
+    r"|(?P<no>no|nope|(?:absolutely|definitely|certainly) not|(?:I'm )?afraid not))(?:\s*[,.!:;–—-]+\s*|$)"
+)
+_ECHO = regex.compile(r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not|n?['’]t)?[.!]?")
+_PRONOUN = regex.compile(
+    r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this|that) (?:happens|does)"
+)
+_FEW_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str  # empty if the statement claims nothing
+    hypothesis: str = ""
+    referent: str = ""  # what its "it" points to
+    context: str = ""
+    polarity: Literal["yes", "no"] | None = None
+    lead_in: str = ""  # which `text` includes
+    referred_if: str | None = None  # it is a referral, on this condition
+
+
+def claim_of(statement: Statement, familiar: set[str]) -> Claim:
+    text = statement.text
+    polarity: Literal["yes", "no"] | None = None
+    if statement.kind in ("prose", "heading") and (polar := _POLAR.match(text)):
+        polarity = "yes" if polar["yes"] else "no"
+        text = "" if _ECHO.fullmatch(text[polar.end() :]) else text[polar.end() :]
+    if statement.kind == "row":
+        own, condition = _row(statement), None
+    else:
+        own, condition = _core(text, familiar)
+    lead_in = _lead_in(statement, familiar)
+    if statement.kind == "columns" or (statement.kind == "heading" and is_label(own)):
+        own = own if statement.kind == "columns" and not is_label(own) and not statement.leads else ""
+    if not own and not (lead_in and statement.kind == "item" and condition is None and text):
+        return Claim("", polarity=polarity, referred_if=condition, context=_context(statement))
+    whole = _under(lead_in, own or text) if lead_in else own
+    referent = statement.previous.text if statement.previous and (_PRONOUN.search(own) or statement.kind == "item") else ""
+    vague = referent and _PRONOUN.search(own) and len(content_words(own)) < _FEW_WORDS
+    hypothesis = _sentence(f"{referent} {whole}" if vague else whole)
+    return Claim(whole, hypothesis, referent, _context(statement), polarity, lead_in)
+
+
+def _context(statement: Statement) -> str:
+    before = statement.group[: statement.group.index(statement)]
+    near = [other for other in before if other.kind == "prose"][-2:]
+    return " ".join(s.text for s in (statement.lead_in, *near, statement.previous) if s)
+
+
+def _core(text: str, familiar: set[str]) -> tuple[str, str | None]:
+    """The text without the clauses at either end that claim nothing, and a referral's condition."""
+    spans = clauses(text)
+    kinds = [kind_of(text[a:b], asks=text.endswith("?"), familiar=familiar) for a, b in spans]
+    if "referral" in kinds and None not in kinds:
+        return "", " ".join(text[a:b] for (a, b), k in zip(spans, kinds, strict=True) if k in ("condition", "referral"))
+    offers = "pleasantry" in kinds and None not in kinds and text.lower().startswith("if you")
+    claimed = [span for span, kind in zip(spans, kinds, strict=True) if kind in (None, "condition")]
+    if not claimed or offers:
+        return "", None
+    # A referral after a condition is that condition's advice, and stays.
+    tail = [span for span, kind in zip(spans, kinds, strict=True) if kind == "referral"]
+    conditional = regex.search(r"(?i)\b(?:if|when|unless)\b", text) and not regex.search(r", so ", text)
+    kept = sorted(claimed + (tail if conditional or (tail and tail[0] < claimed[0]) else []))
+    return _ATTRIBUTION.sub("", text[kept[0][0] : kept[-1][1]]).strip(), None
+
+
+def _lead_in(statement: Statement, familiar: set[str]) -> str:
+    """All that an item or a row stands under, unless it only announces what follows."""
+    above = statement.lead_in
+    if not above or not (above.leads or above.kind == "heading"):
+        return ""
+    text = _core(_POLAR.sub("", above.text, 1) if _POLAR.match(above.text) else above.text, familiar)[0]
+    telling = frequency_classes(above.text) or populations(above.text) or is_negated(above.text) or quantities(above.text)
+    if statement.kind == "prose" or (above.kind == "heading" and not telling and statement.kind == "row"):
+        text = text if telling and above.kind == "heading" else ""
+    elif not text and telling:
+        text = regex.sub(r"(?i)^here(?:['’]s| is| are) ", "", above.text)
+    outer = _lead_in(above, familiar) if above.kind == "item" else ""
+    return _under(outer, text) if outer and text else text or outer
+
+
+def _under(lead_in: str, item: str) -> str:
+    lead_in = lead_in.rstrip(":. ")
+    item = item[0].lower() + item[1:] if item[1:2].islower() else item
+    runs_on = regex.search(r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should|cause)$", lead_in)
+    return f"{lead_in} {item}" if runs_on else f"{lead_in}: {item}"
+
+
+def _row(statement: Statement) -> str:
+    return "; ".join(f"{heading}: {cell}".lstrip(": ") for heading, cell in statement.cells)
+
+
+def _sentence(text: str) -> str:
+    return text[0].upper() + text[1:].rstrip(".!:, ") + "."

@@ -1,0 +1,115 @@
+"""Which units of the cited passages speak of a claim, and the premise that they make."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from grounding.citations.units import Unit
+from grounding.text.concepts import Concept, concepts_of
+from grounding.text.quantities import quantities
+from grounding.text.sentences import is_closed
+from grounding.text.tokens import terms, words
+
+_UNDER_HEADING = 0.6  # of a match in the unit itself
+_QUANTITY_WEIGHT = 2.5
+
+
+@dataclass(frozen=True)
+class Window:
+    units: Sequence[Unit]  # in the passages' order
+    core: Sequence[Unit]  # those that were chosen for themselves
+
+    @property
+    def premise(self) -> str:
+        parts = []
+        for passage, own in groupby(self.units, key=lambda unit: unit.passage):
+            section = " - ".join((passage.section or "").split(" > ")[-2:])[-160:]
+            lines = [(passage.product or passage.title or "")[:70], section]
+            parts += [f"{line}." for line in lines if line]
+            parts += [_ended(unit) for unit in own]
+        return " ".join(parts)
+
+
+def _ended(unit: Unit) -> str:
+    text = unit.spoken
+    return text if is_closed(text) or text[-1:] in ":,;" else text + (";" if unit.is_item else ":")
+
+
+class Finder:
+    """Lexical, so that it costs next to nothing beside the model."""
+
+    def __init__(self, claim: str, units: Sequence[Unit], referent: str = "") -> None:
+        self.units = units
+        own = [c for c in concepts_of(words(claim)) if not c.own or not c.own[0][0].isdigit()]
+        borrowed = [c for c in concepts_of(words(referent)) if c not in own]
+        self.concepts = own
+        named = _title_terms(units)
+        wanted = [(c, c.weight) for c in own] + [(c, c.weight / 2) for c in borrowed]
+        wanted = [(c, weight / (5 if named.issuperset(c.own) else 1)) for c, weight in wanted]
+        amounts = quantities(claim)
+        self._gains = {
+            unit: [w * _met(c, unit) for c, w in wanted]
+            + [_QUANTITY_WEIGHT * any(q.has(amount, 0) for q in unit.quantities) for amount in amounts]
+            for unit in units
+        }
+
+    def worth(self, unit: Unit) -> float:
+        return sum(self._gains[unit])
+
+    def ranked(self) -> list[Unit]:
+        """A heading or a lead-in comes in with what stands under it, and never alone."""
+        whole = [unit for unit in self.units if not unit.leads] or self.units
+        return sorted(whole, key=lambda unit: (-self.worth(unit), len(unit.text)))
+
+    def coverage(self, units: Iterable[Unit]) -> float:
+        """The share of the claim's own words, by weight, that these units have."""
+        found = frozenset().union(*(u.context_terms for u in units), _title_terms(self.units))
+        return share_met(self.concepts, found)
+
+    def window(self, room: int, *, fill: bool = False) -> Window:
+        """Within that many words: each unit that adds most, with all that it is read under."""
+        chosen: dict[Unit, None] = {}
+        core: list[Unit] = []
+        had = [0.0] * len(next(iter(self._gains.values()), ()))
+
+        def added(unit: Unit) -> float:
+            gains = self._gains[unit]
+            return sum(max(0.0, g - h) for g, h in zip(gains, had, strict=True)) + 0.1 * sum(gains)
+
+        waiting = self.ranked()[:60]
+        while waiting:
+            unit = max(waiting, key=added)
+            waiting.remove(unit)
+            if core and not fill and added(unit) < (0.4 if len(core) < 2 else 1.2):
+                break
+            group = dict.fromkeys([*_openings(unit, self.units), *unit.above, unit, *unit.beside])
+            if core and sum(len(u.text.split()) for u in chosen | group) > room:
+                continue
+            chosen |= group
+            core.append(unit)
+            had = list(map(max, had, self._gains[unit]))
+        return Window([unit for unit in self.units if unit in chosen], core)
+
+
+def share_met(concepts: Sequence[Concept], found: Collection[str]) -> float:
+    total = sum(concept.weight for concept in concepts)
+    return sum(concept.weight * concept.match(found) for concept in concepts) / total if total else 0.0
+
+
+def _met(concept: Concept, unit: Unit) -> float:
+    own = concept.match(unit.terms)
+    return own if own >= _UNDER_HEADING else max(own, _UNDER_HEADING * concept.match(unit.context_terms))
+
+
+def _openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:
+    """A passage with no title of its own may open with one."""
+    first = next(other for other in units if other.passage is unit.passage)
+    untitled = not (first.passage.title or first.passage.product)
+    return [first] if untitled and not is_closed(first.text) and len(first.text) < 120 else []
+
+
+def _title_terms(units: Sequence[Unit]) -> frozenset[str]:
+    firsts = [next(own) for _, own in groupby(units, key=lambda unit: unit.passage.id)]
+    titles = [f"{unit.passage.title or ''} {unit.passage.product or ''}" for unit in firsts]
+    openings = [opening.text for unit in firsts for opening in _openings(unit, [unit])]
+    return frozenset(terms(" ".join(titles + openings)))

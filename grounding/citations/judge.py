@@ -1,0 +1,59 @@
+"""The NLI models under a deadline."""
+
+import time
+from typing import NamedTuple
+
+from grounding.errors import ModelUnavailable
+from grounding.models import hub
+from grounding.models.entailment import deciding_model, quick_model
+from grounding.protocols import EntailmentModel
+from grounding.settings import Settings
+
+
+class Unchecked(Exception):
+    """The model gave no verdict. Its message says why."""
+
+
+class Chances(NamedTuple):
+    entailed: float
+    contradicted: float
+
+
+class Judge:
+    def __init__(self, settings: Settings, timeout: float | None) -> None:
+        self.settings = settings
+        self._deadline = float("inf") if timeout is None else time.monotonic() + timeout
+        self._known: dict[tuple[bool, str, str], Chances | None] = {}
+
+    def quickly(self, premise: str, hypothesis: str) -> Chances | None:
+        """None if there is no quick model, or the pair is too long for it."""
+        return self._asked(premise, hypothesis, quick=True)
+
+    def surely(self, premise: str, hypothesis: str) -> Chances | None:
+        """None if the pair is too long. Nothing is ever cut off to fit."""
+        return self._asked(premise, hypothesis, quick=False)
+
+    def _asked(self, premise: str, hypothesis: str, *, quick: bool) -> Chances | None:
+        if (key := (quick, premise, hypothesis)) not in self._known:
+            self._require_time()
+            try:
+                model = quick_model(self.settings) if quick else deciding_model(self.settings)
+                self._known[key] = model and _chances(model, premise, hypothesis)
+            except ModelUnavailable as error:
+                raise Unchecked(str(error)) from error
+        return self._known[key]
+
+    def _require_time(self) -> None:
+        if not time.monotonic() < self._deadline:
+            raise Unchecked("There was no time left to check it. Write a shorter answer.")
+
+
+def _chances(model: EntailmentModel, premise: str, hypothesis: str) -> Chances | None:
+    with hub.running("for entailment"):
+        if sum(model.count_tokens([premise, hypothesis])) > model.window:
+            return None
+        (found,) = model.judge([(premise, hypothesis)])
+        chances = Chances(*map(float, found))
+    if not all(0 <= chance <= 1 for chance in chances):
+        raise ModelUnavailable(f"The model for entailment gave {found}, which are no chances.")
+    return chances

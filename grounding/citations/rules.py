@@ -1,0 +1,106 @@
+"""Rules on names, populations, frequencies, certainty and conditions. They can only reject."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from grounding.citations.evidence import Finder, share_met
+from grounding.citations.units import Unit
+from grounding.text.concepts import concepts_of
+from grounding.text.cues import are_apart, frequency_classes, is_negated, populations, without_cues
+from grounding.text.medicines import could_be_name, medicine
+from grounding.text.quantities import quantities
+from grounding.text.tokens import stem, terms, words
+
+_CAPITALISED = regex.compile(r"\b\p{Lu}\p{L}+")
+_HEDGED = regex.compile(r"(?i)\b(?:may|might|could|can(?!['’]t|not)|sometimes|possibl[ey]|usually|generally)\b")
+_CERTAIN = regex.compile(
+    r"(?i)\b(?:(?:will|always) (?:\w+ly |always )?(?:cause|lead|make|get|develop|have|harm|worsen|damage|raise"
+    r"|increase|happen|occur|experience)s?|everyone|everybody|definitely|certainly|guarantee[sd]?|permanently)\b"
+)
+_CONDITION = regex.compile(r"(?i)\b(?:if|unless|provided|as long as|who (?:have|are|weigh))\b((?:[^,.;:()]|\(.*?\))+)")
+_ALSO = regex.compile(r"(?i) and (?!/or)")
+
+
+def wording_fault(claim: str, finder: Finder, context: str, question: str) -> str | None:
+    """`context` is what the reader has in mind: the sentences around the claim."""
+    units = finder.units
+    about = _best_units(claim, context, units)
+    faults = (
+        *_other_medicine(claim, units, question),
+        *_other_population(claim, about),
+        *_other_frequency(claim, about),
+        *_overclaim(claim, about),
+        *_dropped_condition(claim, finder, f"{context} {question}"),
+    )
+    return next(iter(faults), None)
+
+
+def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
+    """What the claim is about, leaving aside the very words that are in doubt."""
+    text = without_cues(claim)
+    for quantity in reversed(quantities(text)):
+        if quantity.measure == "share":
+            text = text[: quantity.start] + text[quantity.end :]
+    finder = Finder(regex.sub(r"(?i)side.effects?|may affect|people", "", text), units, without_cues(context))
+    ranked = finder.ranked()
+    least = 0.75 * finder.worth(ranked[0])
+    best = [unit for unit in ranked if finder.worth(unit) >= least]
+    # An item that is nothing but the claim's subject outweighs one that only mentions it.
+    said = set(terms(claim))
+    return [unit for unit in best if unit.terms and unit.terms <= said] or best
+
+
+def _other_medicine(claim: str, units: Sequence[Unit], question: str) -> Iterator[str]:
+    passages = {unit.passage for unit in units}
+    stated = set(words(" ".join(f"{p.title} {p.product} {p.section} {p.text}" for p in passages)))
+    stems, capitalised = set(map(stem, stated)), set(words(" ".join(_CAPITALISED.findall(claim[1:]))))
+    for word in words(claim):
+        known = medicine(word)
+        if stem(word) in stems or not (known or (word in capitalised and could_be_name(word))):
+            continue
+        if known:
+            same = {other for other in stated if (m := medicine(other)) and m.generic == known.generic}
+            # A brand stands for its generic, but not for another brand, whose doses may differ.
+            if same and (word == known.generic or same == {known.generic}):
+                continue
+            if word in words(question) and len(stems & set(terms(known.kind))) > len(terms(known.kind)) // 2:
+                continue
+        yield f"The passage does not mention {word}."
+
+
+def _other_population(claim: str, about: Sequence[Unit]) -> Iterator[str]:
+    claimed = populations(claim)
+    stated = [populations(" ".join([u.in_context, *(b.text for b in u.beside)])) for u in about]
+    if all(are_apart(claimed, some) for some in stated):
+        yield f"The passage says this of {' and '.join(sorted(stated[0]))}, not of {min(claimed)}."
+
+
+def _other_frequency(claim: str, about: Sequence[Unit]) -> Iterator[str]:
+    claimed = frequency_classes(claim)
+    stated = [frequency_classes(u.spoken) or frequency_classes(u.in_context) for u in about]
+    if len(claimed) == 1 and all(some and not some & claimed for some in stated):
+        yield f"The passage calls this {min(stated[0])}, not {min(claimed)}."
+
+
+def _overclaim(claim: str, about: Sequence[Unit]) -> Iterator[str]:
+    certain = _CERTAIN.search(claim)
+    if certain and not _HEDGED.search(claim[: certain.start()]) and not is_negated(claim):
+        if all(_HEDGED.search(u.in_context) and not _CERTAIN.search(u.in_context) for u in about):
+            yield f"The passage says only that this may happen: “{certain[0]}” says more."
+
+
+def _dropped_condition(claim: str, finder: Finder, context: str) -> Iterator[str]:
+    best, *others = finder.ranked()[:3]
+    if any(finder.worth(other) > 0.8 * finder.worth(best) for other in others):
+        return
+    known = set(terms(f"{claim} {context}"))
+    known |= {term for concept in concepts_of(words(f"{claim} {context}")) for term in concept.alike}
+    for condition in _CONDITION.finditer(best.spoken):
+        rest = set(terms(best.spoken.replace(condition[0], " ")))
+        if share_met(finder.concepts, rest) < 0.45:
+            continue  # the claim is not the advice that the condition governs
+        for part in _ALSO.split(condition[1]):
+            needed = concepts_of(words(part))
+            if sum(c.weight for c in needed) >= 3 and share_met(needed, known) < 0.1:
+                yield f"The passage says this only on a condition: “{condition[0].strip()}”."

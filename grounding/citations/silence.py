@@ -1,0 +1,73 @@
+"""“The leaflet doesn't say …” is a claim too: no passage may speak of it."""
+
+from collections.abc import Callable, Sequence
+
+import regex
+
+from grounding.citations.evidence import share_met
+from grounding.citations.units import Unit
+from grounding.text.concepts import Concept, concepts_of
+from grounding.text.quantities import quantities
+from grounding.text.tokens import terms, words
+
+_SOURCE = (
+    r"(?:(?:the|your|this|these|its|my|our) )?(?:[\w®]+ ){0,2}?"
+    r"(?:leaflets?|labels?|guides?|information|passages?|sources?|sections?|extracts?|excerpts?|text)"
+    r"(?: (?:I have|I can see|provided|given|here|available|itself))*"
+)
+_TELLS = r"say|mention|explain|cover|specify|list|give|include|state|address|discuss|describe|provide|tell (?:you|us)|go into|suggest|name"
+_SILENT = regex.compile(
+    rf"(?i)(?:(?:as for|regarding|on|about|for) (?P<topic>[^,]{{1,60}}), )?"
+    rf"(?:(?:{_SOURCE}|it) (?:(?:does|do)(?: not|n['’]t) (?:\w+ly )?(?:{_TELLS})"
+    r"|(?:says?|has|have) nothing|(?:gives?|has|have|makes?|offers?|contains?|lists?|mentions?) no|(?:is|are) silent)"
+    rf"|I (?:could|can|do|did)(?: ?not|n?['’]t) (?:find|see|have)(?= (?:any|information|details))"
+    rf"|(?:there['’]s|there is) (?:nothing|no (?:\w+ )?(?:information|mention|advice|guidance))(?=.* in {_SOURCE})"
+    rf"|nothing in {_SOURCE} (?:{_TELLS})e?s)(?P<subject>[^;]*)"
+    rf"|(?P<subject>[^,;]{{1,80}}) (?:is|are)(?: not|n['’]t) (?:mentioned|covered|listed|addressed) (?:in|by) {_SOURCE}"
+)
+# "It doesn't say you can't take ten" is a permission, and ", which means…" a conclusion.
+_SMUGGLED = regex.compile(
+    r"(?i)^\s*(?:that|you|it|it['’]s|to|not)\b(?!\s*$)|\b(?:so|therefore|meaning|which means|but|because|as it)\b|, (?:and|which|though)\b"
+)
+_ABOUT_SAYING = regex.compile(
+    rf"(?i)\b(?:in {_SOURCE}|anything|any|about|whether|warnings?|information|advice|guidance|details?|mention"
+    r"|specific(?:ally)?|exactly|still|safe|ok(?:ay)?)\b"
+)
+_SPOKEN_OF = 0.62
+_ANSWERED_BY: tuple[tuple[str, Callable[[Unit], bool]], ...] = (
+    (r"how (?:long|soon|quickly)|\bwhen\b", lambda unit: any(q.measure in ("time", "age") for q in unit.quantities)),
+    (r"how (?:much|many|often|common|likely)|\bdos(?:e|age)\b", lambda unit: bool(quantities(unit.in_context))),
+    (r"\bwhy\b", lambda unit: bool(regex.search(r"(?i)because|due to|\bas\b|since|reason", unit.text))),
+)
+
+
+def silent_on(claim: str) -> str | None:
+    """The subject, if all that the claim says is that the leaflet is silent on it."""
+    found = _SILENT.fullmatch(claim.rstrip(". "))
+    if not found or _SMUGGLED.search(found["subject"]):
+        return None
+    return f"{found['topic'] or ''} {found['subject']}".strip()
+
+
+def speaking_of(subject: str, question: str, units: Sequence[Unit]) -> Unit | None:
+    """A unit that does speak of the subject. A subject of "that" alone is the question's."""
+    titles = {term for u in units for term in terms(f"{u.passage.title} {u.passage.product}")}
+    titles |= {term for unit in units if unit.start == 0 and len(unit.text) < 80 and unit.text[-1] != "." for term in unit.terms}
+
+    def concepts(text: str) -> list[Concept]:
+        every = concepts_of(words(_ABOUT_SAYING.sub(" ", text)))
+        return [c for c in every if c.weight > 0.4 and not (c.own and titles.issuperset(c.own))]
+
+    wanted = concepts(subject) or concepts(question)
+    if not wanted:
+        return None
+    rarest = max(wanted, key=lambda concept: concept.weight)
+    tests = [test for pattern, test in _ANSWERED_BY if regex.search(pattern, subject, regex.I)]
+    floor = 0.95 if regex.match(r"(?i)\s*(?:which|what)\b", subject) else _SPOKEN_OF
+
+    def share(unit: Unit) -> float:
+        fits = rarest.match(unit.context_terms) > 0.5 and all(test(unit) for test in tests[:1])
+        return share_met(wanted, unit.context_terms) * fits
+
+    best = max(units, key=share, default=None)
+    return best if best and share(best) >= floor else None

@@ -1,0 +1,143 @@
+"""A passage as units: sentences, items and rows, each with what it must be read under."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import regex
+
+from grounding.records import Evidence, Passage
+from grounding.text.lists import as_item, without_mark
+from grounding.text.names import STRENGTH
+from grounding.text.quantities import Quantity, quantities
+from grounding.text.sentences import Span, is_closed, sentence_spans, trimmed
+from grounding.text.tokens import terms
+
+_LINE = regex.compile(r"[^\r\n]+")
+_LONGEST_UNIT = 700  # characters
+_REFERS_BACK = regex.compile(
+    r"(?i)(?:(?:if|when|in|after|for) )?(?:this|these|that|they|it|such|so|signs|symptoms|otherwise|then)\b"
+)
+_QUALIFIES = regex.compile(r"(?i)(?:however|but|unless|except|only|this (?:does not|only)|never)\b")
+_CLOSES_LIST = regex.compile(r"(?i)\b(?:the above|any of (?:these|them)|if (?:this|these|so))\b")
+
+
+@dataclass(eq=False)
+class Unit:
+    passage: Passage
+    start: int
+    end: int
+    above: list["Unit"] = field(default_factory=list)  # its heading, lead-in and column headings
+    beside: list["Unit"] = field(default_factory=list)  # sentences that complete or qualify it
+    is_item: bool = False
+    line: int = 0
+    leads: bool = False  # it is no statement without what stands under it
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @cached_property
+    def spoken(self) -> str:
+        """For the model: a row with each cell under its heading, and no bullets."""
+        cells = self.text.split(" | ")
+        headings = next((u.text.split(" | ") for u in self.above if " | " in u.text), [])
+        if len(cells) > 1 and len(cells) == len(headings):
+            return "; ".join(f"{h}: {c}".lstrip(": ") for h, c in zip(headings, cells, strict=True) if c)
+        return without_mark(self.text)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.spoken))
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return quantities(self.spoken)
+
+    @cached_property
+    def in_context(self) -> str:
+        section = (self.passage.section or "").rpartition(" > ")[2]
+        return "\n".join([section, *(unit.text for unit in self.above), self.spoken])
+
+    @cached_property
+    def context_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.in_context))
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(passage_id=self.passage.id, text=self.text, start=self.start, end=self.end)
+
+
+def units_of(passage: Passage) -> list[Unit]:
+    lines = [trimmed(passage.text, *found.span()) for found in _LINE.finditer(passage.text)]
+    lines = [(start, end) for start, end in lines if start < end]
+    texts = [passage.text[start:end] for start, end in lines]
+    units: list[Unit] = []
+    heading: list[Unit] = []
+    lead_in: list[Unit] = []
+    items: list[Unit] = []
+    for number, (span, text) in enumerate(zip(lines, texts, strict=True)):
+        following = texts[number + 1] if number + 1 < len(texts) else ""
+        is_item = _is_item(text, texts[number - 1] if number else "", following, bool(items), bool(lead_in))
+        if not is_item and (items or is_closed(texts[number - 1])):
+            lead_in = []
+        own = [Unit(passage, *part, [*heading, *lead_in], is_item=is_item, line=number) for part in _parts(passage.text, span)]
+        _link(own, units[-1] if units and not is_item and not items else None)
+        if is_item:
+            items += own
+        else:
+            closes = items and (text[0].islower() or _CLOSES_LIST.search(own[0].text))
+            for item in items if closes else ():
+                item.beside.append(own[0])
+            items = []
+        leads = text.endswith(":") or " | " in following or (as_item(following) and not is_closed(text))
+        if not is_item and leads and (" | " not in text or not lead_in or " | " not in lead_in[-1].text):
+            lead_in, own[-1].leads = [*lead_in[-1:], own[-1]], not is_closed(text)
+        elif not is_item and following and not is_closed(text) and len(text) < 120:
+            stacked = units and units[-1] in heading and number > 1
+            own[-1].above, own[-1].leads = [], len(text) < 60
+            heading, lead_in = [*heading[-1:] * bool(stacked), own[-1]], []
+        units += own
+    return units
+
+
+def _is_item(text: str, previous: str, following: str, in_list: bool, led: bool) -> bool:
+    """Marked or not: many sources drop their bullets."""
+    if " | " in text:
+        return " | " in previous or (in_list and led)
+    if as_item(text):
+        return not (text[0].isdigit() and not led and not is_closed(text))
+    if text.endswith(":") or not led:
+        return False
+    # A line with a capital and no full stop, before prose or bullets, heads them.
+    heads = text[0].isupper() and not is_closed(text) and not STRENGTH.search(text)
+    if heads and (as_item(following) or (is_closed(following) and following[0].isupper())):
+        return False
+    if previous.endswith(":"):
+        return True
+    return in_list and not as_item(previous) and (text[0].islower() or not previous[0].islower())
+
+
+def _parts(text: str, line: Span) -> Iterator[Span]:
+    start, end = line
+    spans = [(0, end - start)] if " | " in text[start:end] else sentence_spans(text[start:end])
+    for first, last in ((start + a, start + b) for a, b in spans):
+        while last - first > _LONGEST_UNIT:
+            pause = max(text.rfind(mark, first + 100, first + _LONGEST_UNIT) for mark in ("; ", ", "))
+            space = text.rfind(" ", first + 100, first + _LONGEST_UNIT)
+            cut = next((place + 1 for place in (pause, space) if place > 0), first + _LONGEST_UNIT)
+            yield trimmed(text, first, cut)
+            first = cut
+        yield trimmed(text, first, last)
+
+
+def _link(sentences: list[Unit], previous: Unit | None) -> None:
+    for unit in sentences:
+        same_line = previous is not None and previous.line == unit.line
+        if previous and (_REFERS_BACK.match(unit.text) or (same_line and not is_closed(previous.text))):
+            unit.beside.append(previous)
+        if previous and (_QUALIFIES.match(unit.text) or (same_line and not is_closed(previous.text))):
+            previous.beside.append(unit)
+        if same_line and (unit.is_item or len(sentences[0].text) < 60):
+            unit.above.append(sentences[0])  # "Kidney stones. Signs may include …"
+        previous = unit

@@ -1,0 +1,45 @@
+"""Words that change what a statement about a medicine means."""
+
+import regex
+
+_GROUPS = {
+    "adults": r"adults?|grown-ups?",
+    "children": r"child(?:ren)?|child['’]?s|kids?|pa?ediatrics?|bab(?:y|ies)|infants?|toddlers?|newborns?"
+    r"|my (?:son|daughter)",
+    "adolescents": r"adolescents?|teen(?:ager)?s?",
+    "older people": r"elderly|older (?:people|adults|patients)|geriatrics?",
+}
+_POPULATIONS = {name: regex.compile(rf"(?i)\b(?:{words})\b") for name, words in _GROUPS.items()}
+_WITHIN = {"adolescents": "children", "children": "adolescents", "older people": "adults"}
+_FREQUENCY = regex.compile(r"(?i)\b(very (?:common|rare)|uncommon|common|rare)(?:ly)?\b")
+_NEGATION = regex.compile(
+    r"(?i)\b(?:not|no|never|cannot|without|avoid\w*|contra-?indicated|unless|unsuitable)\b|n['’]t\b"
+)
+URGENT = regex.compile(
+    r"(?i)\b(?:immediate(?:ly)?|straight away|right away|at once|urgent(?:ly)?|emergency|ambulance|999|911|112)\b"
+    r"|\bgo to (?:a|the|your nearest) hospital"
+)
+
+
+def populations(text: str) -> set[str]:
+    return {name for name, pattern in _POPULATIONS.items() if pattern.search(text)}
+
+
+def are_apart(some: set[str], others: set[str]) -> bool:
+    """Whether both name age groups, and none in common."""
+    widened = some | {_WITHIN[name] for name in some if name in _WITHIN}
+    return bool(some and others) and widened.isdisjoint(others)
+
+
+def frequency_classes(text: str) -> set[str]:
+    return {found.lower() for found in _FREQUENCY.findall(text)}
+
+
+def without_cues(text: str) -> str:
+    for pattern in (_FREQUENCY, *_POPULATIONS.values()):
+        text = pattern.sub(" ", text)
+    return text
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))
