@@ -84,7 +84,9 @@ def _gives(other: _Stated, own: _Stated, place: int) -> bool:
     """A bare number gives a dose or a time only where a heading or its sentence has the unit."""
     if not other.quantity.has(own.quantity, place):
         return False
-    if other.quantity.measure or not (own.quantity.is_dose or own.quantity.measure == "time"):
+    mine = own.quantity
+    mere_count = mine.measure == "times" and not mine.rate
+    if other.quantity.measure or mere_count or not (mine.is_dose or mine.measure == "time"):
         return True
     unit = regex.findall(r"\p{L}+", own.words)[-1].removesuffix("s")
     return bool(regex.search(rf"(?i)(?<!\p{{L}}){regex.escape(unit)}", other.context))

@@ -82,6 +82,8 @@ class Finder:
             waiting.remove(unit)
             if core and not fill and added(unit) < (0.4 if len(core) < 2 else 1.2):
                 break
+            if core and unit.closes and not any(unit in other.beside for other in chosen):
+                continue  # "if any of the above apply" would seem to close another list
             group = dict.fromkeys([*_openings(unit, self.units), *unit.above, unit, *unit.beside])
             if core and sum(len(u.text.split()) for u in chosen | group) > room:
                 continue

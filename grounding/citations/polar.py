@@ -14,7 +14,7 @@ _YES_OR_NO = regex.compile(
 _REQUEST = regex.compile(r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show|remind|go)")
 _PERSON = {"i": "you", "me": "you", "my": "your", "am": "are", "i'm": "you are", "i've": "you have", "myself": "yourself", "mine": "yours"}
 # An answer seldom restates its question, so it need only lean clearly the right way.
-_LEAST, _ODDS = 0.05, 3
+_LEAST, _ODDS = 0.02, 3
 
 
 def _addressed(text: str) -> str:

@@ -1,12 +1,12 @@
-"""Rules on names, populations, frequencies, certainty and conditions. They can only reject."""
+"""Rules on names, populations, frequencies and certainty. They can only reject."""
 
 from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.evidence import Finder, share_met
+from grounding.citations.conditions import dropped_condition
+from grounding.citations.evidence import Finder
 from grounding.citations.units import Unit
-from grounding.text.concepts import concepts_of
 from grounding.text.cues import are_apart, frequency_classes, is_negated, populations, without_cues
 from grounding.text.medicines import could_be_name, medicine
 from grounding.text.quantities import quantities
@@ -18,8 +18,6 @@ _CERTAIN = regex.compile(
     r"(?i)\b(?:(?:will|always) (?:\w+ly |always )?(?:cause|lead|make|get|develop|have|harm|worsen|damage|raise"
     r"|increase|happen|occur|experience)s?|everyone|everybody|definitely|certainly|guarantee[sd]?|permanently)\b"
 )
-_CONDITION = regex.compile(r"(?i)\b(?:if|unless|provided|as long as|who (?:have|are|weigh))\b((?:[^,.;:()]|\(.*?\))+)")
-_ALSO = regex.compile(r"(?i) and (?!/or)")
 
 
 def wording_fault(claim: str, finder: Finder, context: str, question: str) -> str | None:
@@ -31,9 +29,8 @@ def wording_fault(claim: str, finder: Finder, context: str, question: str) -> st
         *_other_population(claim, about),
         *_other_frequency(claim, about),
         *_overclaim(claim, about),
-        *_dropped_condition(claim, finder, f"{context} {question}"),
     )
-    return next(iter(faults), None)
+    return next(iter(faults), None) or dropped_condition(claim, finder, f"{context} {question}")
 
 
 def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
@@ -88,19 +85,3 @@ def _overclaim(claim: str, about: Sequence[Unit]) -> Iterator[str]:
     if certain and not _HEDGED.search(claim[: certain.start()]) and not is_negated(claim):
         if all(_HEDGED.search(u.in_context) and not _CERTAIN.search(u.in_context) for u in about):
             yield f"The passage says only that this may happen: “{certain[0]}” says more."
-
-
-def _dropped_condition(claim: str, finder: Finder, context: str) -> Iterator[str]:
-    best, *others = finder.ranked()[:3]
-    if any(finder.worth(other) > 0.8 * finder.worth(best) for other in others):
-        return
-    known = set(terms(f"{claim} {context}"))
-    known |= {term for concept in concepts_of(words(f"{claim} {context}")) for term in concept.alike}
-    for condition in _CONDITION.finditer(best.spoken):
-        rest = set(terms(best.spoken.replace(condition[0], " ")))
-        if share_met(finder.concepts, rest) < 0.45:
-            continue  # the claim is not the advice that the condition governs
-        for part in _ALSO.split(condition[1]):
-            needed = concepts_of(words(part))
-            if sum(c.weight for c in needed) >= 3 and share_met(needed, known) < 0.1:
-                yield f"The passage says this only on a condition: “{condition[0].strip()}”."

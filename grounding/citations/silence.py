@@ -1,5 +1,6 @@
 """“The leaflet doesn't say …” is a claim too: no passage may speak of it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import regex
@@ -65,9 +66,14 @@ def speaking_of(subject: str, question: str, units: Sequence[Unit]) -> Unit | No
     tests = [test for pattern, test in _ANSWERED_BY if regex.search(pattern, subject, regex.I)]
     floor = 0.95 if regex.match(r"(?i)\s*(?:which|what)\b", subject) else _SPOKEN_OF
 
+    everywhere: dict[str, set[str]] = defaultdict(set)
+    for unit in units:
+        everywhere[unit.passage.id] |= unit.terms
+
     def share(unit: Unit) -> float:
         fits = rarest.match(unit.context_terms) > 0.5 and all(test(unit) for test in tests[:1])
-        return share_met(wanted, unit.context_terms) * fits
+        in_passage = share_met(wanted, everywhere[unit.passage.id])
+        return fits * (0.6 * share_met(wanted, unit.context_terms) + 0.4 * in_passage)
 
     best = max(units, key=share, default=None)
     return best if best and share(best) >= floor else None

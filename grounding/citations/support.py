@@ -57,7 +57,9 @@ def _entailment(claim: Claim, finder: Finder, short: Window, judge: Judge) -> tu
     # The claim may put in other words what the short window missed.
     wide = finder.window(_WIDE, fill=True)
     if len(wide.units) > len(short.units) and (again := judge.surely(wide.premise, claim.hypothesis)):
-        return Window(wide.units, wide.core[: len(short.core) + 1]), again
+        # In a long premise the model more readily takes what it knows for what it has read.
+        if again.entailed >= _CLEAR:
+            return Window(wide.units, wide.core[: len(short.core) + 1]), again
     return short, chances
 
 

@@ -31,6 +31,7 @@ class Unit:
     beside: list["Unit"] = field(default_factory=list)  # sentences that complete or qualify it
     is_item: bool = False
     line: int = 0
+    closes: bool = False  # it says what to do about the list before it
     leads: bool = False  # it is no statement without what stands under it
 
     @property
@@ -79,16 +80,18 @@ def units_of(passage: Passage) -> list[Unit]:
     for number, (span, text) in enumerate(zip(lines, texts, strict=True)):
         following = texts[number + 1] if number + 1 < len(texts) else ""
         is_item = _is_item(text, texts[number - 1] if number else "", following, bool(items), bool(lead_in))
-        if not is_item and (items or is_closed(texts[number - 1])):
+        finishes_list = bool(items) and text[0].islower()  # "If you get: … stop taking it."
+        if not is_item and not finishes_list and (items or is_closed(texts[number - 1])):
             lead_in = []
         own = [Unit(passage, *part, [*heading, *lead_in], is_item=is_item, line=number) for part in _parts(passage.text, span)]
         _link(own, units[-1] if units and not is_item and not items else None)
         if is_item:
             items += own
         else:
-            closes = items and (text[0].islower() or _CLOSES_LIST.search(own[0].text))
+            closes = items and (finishes_list or _CLOSES_LIST.search(own[0].text))
             for item in items if closes else ():
                 item.beside.append(own[0])
+                own[0].closes = True
             items = []
         leads = text.endswith(":") or " | " in following or (as_item(following) and not is_closed(text))
         if not is_item and leads and (" | " not in text or not lead_in or " | " not in lead_in[-1].text):
@@ -107,7 +110,7 @@ def _is_item(text: str, previous: str, following: str, in_list: bool, led: bool)
         return " | " in previous or (in_list and led)
     if as_item(text):
         return not (text[0].isdigit() and not led and not is_closed(text))
-    if text.endswith(":") or not led:
+    if text.endswith(":") or not led or (as_item(previous) and not previous.endswith(":")):
         return False
     # A line with a capital and no full stop, before prose or bullets, heads them.
     heads = text[0].isupper() and not is_closed(text) and not STRENGTH.search(text)
@@ -115,7 +118,7 @@ def _is_item(text: str, previous: str, following: str, in_list: bool, led: bool)
         return False
     if previous.endswith(":"):
         return True
-    return in_list and not as_item(previous) and (text[0].islower() or not previous[0].islower())
+    return in_list and (text[0].islower() or not previous[0].islower())
 
 
 def _parts(text: str, line: Span) -> Iterator[Span]:

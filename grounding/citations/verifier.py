@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from grounding.citations.answer import Statement, statements_of
 from grounding.citations.cautions import cautions, urgent_unit
 from grounding.citations.claims import Claim, claim_of
+from grounding.citations.evidence import Window
 from grounding.citations.judge import Judge, Unchecked
 from grounding.citations.markers import MarkerReader, renumbered
 from grounding.citations.polar import polar_fault
@@ -70,6 +71,14 @@ class _Finding:
     warnings: list[str] = field(default_factory=list)
 
 
+def _grounds(supported: Sequence[_Finding]) -> str:
+    """What a "yes" or a "no" rests on: the first sound sentences, and the words behind the first."""
+    said = [finding.claim.hypothesis for finding in supported if finding.claim.hypothesis][:3]
+    units = [unit for finding in supported[:1] for unit in finding.support.units[:1]]
+    behind = [Window([*unit.above, unit], [unit]).premise for unit in units]
+    return " ".join(behind + said) if said else ""
+
+
 class _Checker:
     def __init__(self, answer: str, sources: Sources, judge: Judge) -> None:
         self._answer, self._sources, self._judge = answer, sources, judge
@@ -85,10 +94,10 @@ class _Checker:
             under = [findings[other] for other in statements if other.lead_in is statement]
             if statement.opens_list and findings[statement].support is _NO_CLAIM:
                 self._settle_lead_in(statement, findings[statement], under)
-        grounds = [f.claim.hypothesis for f in findings.values() if f.support.status == "supported"]
+        grounds = _grounds([f for f in findings.values() if f.support.status == "supported"])
         for finding in findings.values():
             if finding.claim.polarity and finding.support.status in _SOUND:
-                self._settle_polarity(finding, " ".join(grounds[:3]))
+                self._settle_polarity(finding, grounds)
         return tuple(
             Sentence(
                 text=self._answer[statement.start : statement.end],

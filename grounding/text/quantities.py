@@ -157,6 +157,8 @@ def _read(text: str, match: regex.Match[str]) -> Iterator[Quantity]:
             values[0] = numbers[0] * first[1]
     if not measure and match[0].lower().split()[-1] in ("one", "half", "quarter", "a", "of", "an"):
         return  # "the next one", "in half"
+    if not measure and match[0][0].isalpha() and before.lower().endswith(("the ", "these ", "both ")):
+        return  # "the two halves" counts what was named before
     clause = _CLAUSE_END.split(after, 1)[0]
     rate = _RATE.search(clause) if measure in _DOSE_MEASURES else None
     yield Quantity(
