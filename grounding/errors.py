@@ -14,7 +14,7 @@ class UnreadableFile(GroundingError):
 
 
 class LimitExceeded(GroundingError):
-    """An input is past one of the limits in docs/limits.md."""
+    """An input is past one of the limits in docs/settings.md."""
 
 
 class ModelUnavailable(GroundingError):

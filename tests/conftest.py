@@ -12,7 +12,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def no_settings_from_outside(monkeypatch):
-    for name in [name for name in os.environ if name.startswith("GROUNDING_")]:
+    for name in [
+        name for name in os.environ if name.startswith("GROUNDING_") and name != "GROUNDING_CACHE"
+    ]:
         monkeypatch.delenv(name)
 
 

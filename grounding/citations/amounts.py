@@ -21,7 +21,14 @@ _PERIODS = {
 }
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
 _MARGIN = 2.0  # by which another number's words must fit better
-_SAME = {"max": "maximum", "highest": "maximum", "limit": "maximum", "initi": "start", "begin": "start"}
+_TELLING = 0.7  # a commoner word says nothing of what a number belongs to
+# The part that a dose plays, by stem. These words are common, and decide everything.
+_ROLES = {
+    **dict.fromkeys(("max", "maximum", "highest", "limit", "exceed"), "maximum"),
+    **dict.fromkeys(("start", "initi", "begin"), "start"),
+    **dict.fromkeys(("child", "children", "pediatr", "kid"), "child"),
+    **{role: role for role in ("adult", "adolesc", "minimum", "mainten")},
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,9 @@ def quantity_fault(claim: Claim, units: Sequence[Unit], question: str) -> str | 
         for above in unit.above
         for q in above.quantities
     ]
-    heads = {f"{u.passage.product or u.passage.title or ''}. {u.passage.section or ''}" for u in units}
+    heads = {
+        f"{u.passage.product or u.passage.title or ''}. {u.passage.section or ''}" for u in units
+    }
     named = [_Stated(q, text, text) for text in sorted(heads) for q in quantities(text)]
     asked = quantities(question)
     # An item's own numbers go by its own words. Its lead-in's go by both.
@@ -72,7 +81,8 @@ def in_passages_units(hypothesis: str, units: Sequence[Unit]) -> str:
             other
             for other in stated
             if mine.measure
-            and (other.quantity.measure, len(other.quantity.values)) == (mine.measure, len(mine.values))
+            and (other.quantity.measure, len(other.quantity.values))
+            == (mine.measure, len(mine.values))
             and all(other.quantity.has(mine, place) for place in range(len(mine.values)))
         ]
         if equal and all(other.quantity.written != mine.written for other in equal):
@@ -108,7 +118,11 @@ def _meets_a_bound(quantity: Quantity, stated: Sequence[_Stated]) -> bool:
 
 
 def _absent(own: _Stated, stated: Sequence[_Stated]) -> str:
-    near = [s for s in stated if s.quantity.measure == own.quantity.measure or s.quantity.written == own.quantity.written]
+    near = [
+        s
+        for s in stated
+        if s.quantity.measure == own.quantity.measure or s.quantity.written == own.quantity.written
+    ]
     given = ", ".join(list(dict.fromkeys(s.words for s in near))[:4])
     return f"The passage does not give “{own.words}”" + (f"; it gives {given}." if given else ".")
 
@@ -122,8 +136,13 @@ def _altered(own: _Stated, same: Sequence[_Stated]) -> str | None:
         return f"The passage gives “{own.words}” as {'a lower' if opposite == 'lower' else 'an upper'} limit."
     rates = {s.quantity.rate for s in same if s.quantity.measure == mine.measure}
     if mine.rate and rates - {None} and mine.rate not in rates:
-        unrated = [s for s in same if s.quantity.rate is None and s.quantity.measure == mine.measure]
-        if not any(regex.search(rf"(?i)\b{mine.rate[:2]}(?:y|ily|ek|nth|se|ur)", s.context) for s in unrated):
+        unrated = [
+            s for s in same if s.quantity.rate is None and s.quantity.measure == mine.measure
+        ]
+        if not any(
+            regex.search(rf"(?i)\b{mine.rate[:2]}(?:y|ily|ek|nth|se|ur)", s.context)
+            for s in unrated
+        ):
             return f"The passage gives “{own.words}” per {min(filter(None, rates))}, not per {mine.rate}."
     if all(s.quantity.per_weight for s in same) and not _BY_WEIGHT.search(own.text[mine.end :]):
         return f"The passage gives “{own.words}” by body size, not as a whole dose."
@@ -136,7 +155,9 @@ def _misplaced(own: _Stated, stated: Sequence[_Stated], referent: str) -> str | 
     """Both numbers may occur, and be swapped. Then another number's words fit much better."""
     mine = own.quantity
     kind = (mine.measure, mine.ordinal)
-    rivals = [s for s in stated if mine.measure and (s.quantity.measure, s.quantity.ordinal) == kind]
+    rivals = [
+        s for s in stated if mine.measure and (s.quantity.measure, s.quantity.ordinal) == kind
+    ]
     right = [s for s in rivals if all(s.quantity.has(mine, p) for p in range(len(mine.values)))]
     if len(mine.values) > 1 and not right:
         ranges = [s for s in rivals if len(s.quantity.values) > 1]
@@ -147,8 +168,13 @@ def _misplaced(own: _Stated, stated: Sequence[_Stated], referent: str) -> str | 
         return None
     wanted = {term: weight / 2 for term, weight in _weighted(referent).items()} | _neighbours(own)
     best = max(wrong, key=lambda other: _fit(wanted, other))
-    if _fit(wanted, best) > max(_fit(wanted, other) for other in right) + _MARGIN:
-        return f"For that, the passage gives “{best.words}”; “{own.words}” belongs to something else."
+    rival = max(right, key=lambda other: _fit(wanted, other))
+    leads = [_fit({t: w}, best) - _fit({t: w}, rival) for t, w in wanted.items() if w >= _TELLING]
+    unopposed = bool(leads) and min(leads) > -_TELLING / 2 and sum(leads) > 0.7 * _MARGIN
+    if unopposed or _fit(wanted, best) > _fit(wanted, rival) + _MARGIN:
+        return (
+            f"For that, the passage gives “{best.words}”; “{own.words}” belongs to something else."
+        )
     return None
 
 
@@ -176,4 +202,8 @@ def _neighbours(stated: _Stated) -> dict[str, float]:
 
 
 def _weighted(text: str) -> dict[str, float]:
-    return {_SAME.get(stem(word), stem(word)): 2.0 if word[0].isdigit() else rarity(word) for word in content_words(text)}
+    weights = {}
+    for word in content_words(text):
+        marked = word[0].isdigit() or stem(word) in _ROLES
+        weights[_ROLES.get(stem(word), stem(word))] = _MARGIN if marked else rarity(word)
+    return weights

@@ -42,7 +42,11 @@ class Statement:
     @property
     def opens_list(self) -> bool:
         """It is no whole statement without what stands under it."""
-        return self.leads and self.kind != "columns" and (self.kind == "heading" or not is_closed(self.text))
+        return (
+            self.leads
+            and self.kind != "columns"
+            and (self.kind == "heading" or not is_closed(self.text))
+        )
 
 
 def statements_of(answer: str, markers: Sequence[Marker]) -> list[Statement]:

@@ -16,7 +16,9 @@ _REFERRAL_WORDS = regex.compile(
     r"(?i)\b(?:doctor|pharmacist|nurse|gp|talk|speak|ask|tell|check|contact|see|call|provider|healthcare|please"
     r"|happens?|notice|experience|side effects?|symptoms?|any)\b"
 )
-_AGE = regex.compile(r"(?i)\b(\d{1,3})[ -](?:years?|yrs?)[ -]old|\bI(?:['’]m| am) (\d{2})\b(?! ?(?:kg|weeks|months))")
+_AGE = regex.compile(
+    r"(?i)\b(\d{1,3})[ -](?:years?|yrs?)[ -]old|\bI(?:['’]m| am) (\d{2})\b(?! ?(?:kg|weeks|months))"
+)
 
 
 def is_urgent(unit: Unit) -> bool:
@@ -35,7 +37,9 @@ def urgent_unit(condition: str, units: Sequence[Unit]) -> Unit | None:
     return best if best and share(best) >= 0.6 else None
 
 
-def cautions(claim: str, evidence: Sequence[Unit], units: Sequence[Unit], answer: str, question: str) -> Iterator[str]:
+def cautions(
+    claim: str, evidence: Sequence[Unit], units: Sequence[Unit], answer: str, question: str
+) -> Iterator[str]:
     """Each begins with a code and a colon."""
     for id in dict.fromkeys(unit.passage.id for unit in units if unit.passage.incomplete):
         yield f"incomplete: part of the section of [{id}] could not be read."
@@ -60,4 +64,6 @@ def _is_limit(quantity: Quantity, unit: Unit) -> bool:
 
 def _asked_about(question: str) -> set[str]:
     ages = [int(found[1] or found[2]) for found in _AGE.finditer(question)]
-    return {"children" if age < 18 else "adults" if age < 65 else "older people" for age in ages} or populations(question)
+    return {
+        "children" if age < 18 else "adults" if age < 65 else "older people" for age in ages
+    } or populations(question)

@@ -24,7 +24,9 @@ _POLAR = regex.compile(
     r"(?:(?P<yes>yes|yeah|yep|absolutely(?! not)|definitely(?! not)|certainly(?! not)|of course|sure)"
     r"|(?P<no>no|nope|(?:absolutely|definitely|certainly) not|(?:I'm )?afraid not))(?:\s*[,.!:;–—-]+\s*|$)"
 )
-_ECHO = regex.compile(r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not|n?['’]t)?[.!]?")
+_ECHO = regex.compile(
+    r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not|n?['’]t)?[.!]?"
+)
 _PRONOUN = regex.compile(
     r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this|that) (?:happens|does)"
 )
@@ -54,11 +56,17 @@ def claim_of(statement: Statement, familiar: set[str]) -> Claim:
         own, condition = _core(text, familiar)
     lead_in = _lead_in(statement, familiar)
     if statement.kind == "columns" or (statement.kind == "heading" and is_label(own)):
-        own = own if statement.kind == "columns" and not is_label(own) and not statement.leads else ""
+        own = (
+            own if statement.kind == "columns" and not is_label(own) and not statement.leads else ""
+        )
     if not own and not (lead_in and statement.kind == "item" and condition is None and text):
         return Claim("", polarity=polarity, referred_if=condition, context=_context(statement))
     whole = _under(lead_in, own or text) if lead_in else own
-    referent = statement.previous.text if statement.previous and (_PRONOUN.search(own) or statement.kind == "item") else ""
+    referent = (
+        statement.previous.text
+        if statement.previous and (_PRONOUN.search(own) or statement.kind == "item")
+        else ""
+    )
     vague = referent and _PRONOUN.search(own) and len(content_words(own)) < _FEW_WORDS
     hypothesis = _sentence(f"{referent} {whole}" if vague else whole)
     return Claim(whole, hypothesis, referent, _context(statement), polarity, lead_in)
@@ -75,14 +83,20 @@ def _core(text: str, familiar: set[str]) -> tuple[str, str | None]:
     spans = clauses(text)
     kinds = [kind_of(text[a:b], asks=text.endswith("?"), familiar=familiar) for a, b in spans]
     if "referral" in kinds and None not in kinds:
-        return "", " ".join(text[a:b] for (a, b), k in zip(spans, kinds, strict=True) if k in ("condition", "referral"))
+        return "", " ".join(
+            text[a:b]
+            for (a, b), k in zip(spans, kinds, strict=True)
+            if k in ("condition", "referral")
+        )
     offers = "pleasantry" in kinds and None not in kinds and text.lower().startswith("if you")
     claimed = [span for span, kind in zip(spans, kinds, strict=True) if kind in (None, "condition")]
     if not claimed or offers:
         return "", None
     # A referral after a condition is that condition's advice, and stays.
     tail = [span for span, kind in zip(spans, kinds, strict=True) if kind == "referral"]
-    conditional = regex.search(r"(?i)\b(?:if|when|unless)\b", text) and not regex.search(r", so ", text)
+    conditional = regex.search(r"(?i)\b(?:if|when|unless)\b", text) and not regex.search(
+        r", so ", text
+    )
     kept = sorted(claimed + (tail if conditional or (tail and tail[0] < claimed[0]) else []))
     return _ATTRIBUTION.sub("", text[kept[0][0] : kept[-1][1]]).strip(), None
 
@@ -92,9 +106,18 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
     above = statement.lead_in
     if not above or not (above.leads or above.kind == "heading"):
         return ""
-    text = _core(_POLAR.sub("", above.text, 1) if _POLAR.match(above.text) else above.text, familiar)[0]
-    telling = frequency_classes(above.text) or populations(above.text) or is_negated(above.text) or quantities(above.text)
-    if statement.kind == "prose" or (above.kind == "heading" and not telling and statement.kind == "row"):
+    text = _core(
+        _POLAR.sub("", above.text, 1) if _POLAR.match(above.text) else above.text, familiar
+    )[0]
+    telling = (
+        frequency_classes(above.text)
+        or populations(above.text)
+        or is_negated(above.text)
+        or quantities(above.text)
+    )
+    if statement.kind == "prose" or (
+        above.kind == "heading" and not telling and statement.kind == "row"
+    ):
         text = text if telling and above.kind == "heading" else ""
     elif not text and telling:
         text = regex.sub(r"(?i)^here(?:['’]s| is| are) ", "", above.text)
@@ -105,7 +128,10 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
 def _under(lead_in: str, item: str) -> str:
     lead_in = lead_in.rstrip(":. ")
     item = item[0].lower() + item[1:] if item[1:2].islower() else item
-    runs_on = regex.search(r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should|cause)$", lead_in)
+    runs_on = regex.search(
+        r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should|cause)$",
+        lead_in,
+    )
     return f"{lead_in} {item}" if runs_on else f"{lead_in}: {item}"
 
 

@@ -49,7 +49,10 @@ class Finder:
         amounts = quantities(claim)
         self._gains = {
             unit: [w * _met(c, unit) for c, w in wanted]
-            + [_QUANTITY_WEIGHT * any(q.has(amount, 0) for q in unit.quantities) for amount in amounts]
+            + [
+                _QUANTITY_WEIGHT * any(q.has(amount, 0) for q in unit.quantities)
+                for amount in amounts
+            ]
             for unit in units
         }
 
@@ -95,12 +98,18 @@ class Finder:
 
 def share_met(concepts: Sequence[Concept], found: Collection[str]) -> float:
     total = sum(concept.weight for concept in concepts)
-    return sum(concept.weight * concept.match(found) for concept in concepts) / total if total else 0.0
+    return (
+        sum(concept.weight * concept.match(found) for concept in concepts) / total if total else 0.0
+    )
 
 
 def _met(concept: Concept, unit: Unit) -> float:
     own = concept.match(unit.terms)
-    return own if own >= _UNDER_HEADING else max(own, _UNDER_HEADING * concept.match(unit.context_terms))
+    return (
+        own
+        if own >= _UNDER_HEADING
+        else max(own, _UNDER_HEADING * concept.match(unit.context_terms))
+    )
 
 
 def _openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:

@@ -11,8 +11,19 @@ _YES_OR_NO = regex.compile(
     r"(?P<subject>I|you|we|he|she|it|they|there|that|this|(?:(?:my|the|a|an|our|his|her) )?[\w®'’-]+)"
     r" (?P<rest>.+?)(?=, (?:and|or) (?:can|should|is|do|how|what)\b|[?.!]*$)"
 )
-_REQUEST = regex.compile(r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show|remind|go)")
-_PERSON = {"i": "you", "me": "you", "my": "your", "am": "are", "i'm": "you are", "i've": "you have", "myself": "yourself", "mine": "yours"}
+_REQUEST = regex.compile(
+    r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show|remind|go)"
+)
+_PERSON = {
+    "i": "you",
+    "me": "you",
+    "my": "your",
+    "am": "are",
+    "i'm": "you are",
+    "i've": "you have",
+    "myself": "yourself",
+    "mine": "yours",
+}
 # An answer seldom restates its question, so it need only lean clearly the right way.
 _LEAST, _ODDS = 0.02, 3
 
@@ -39,7 +50,9 @@ def polar_fault(polarity: str, question: str, grounds: str, judge: Judge) -> str
     """`grounds` is what the rest of the answer was found to be supported in saying."""
     word = polarity.capitalize()
     if (found := proposition(question)) is None:
-        return f"“{word}” cannot be checked without a yes-or-no question. Say it as a full sentence."
+        return (
+            f"“{word}” cannot be checked without a yes-or-no question. Say it as a full sentence."
+        )
     facts, stated = found
     if not stated:
         return None

@@ -13,7 +13,9 @@ from grounding.text.quantities import quantities
 from grounding.text.tokens import stem, terms, words
 
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{L}+")
-_HEDGED = regex.compile(r"(?i)\b(?:may|might|could|can(?!['’]t|not)|sometimes|possibl[ey]|usually|generally)\b")
+_HEDGED = regex.compile(
+    r"(?i)\b(?:may|might|could|can(?!['’]t|not)|sometimes|possibl[ey]|usually|generally)\b"
+)
 _CERTAIN = regex.compile(
     r"(?i)\b(?:(?:will|always) (?:\w+ly |always )?(?:cause|lead|make|get|develop|have|harm|worsen|damage|raise"
     r"|increase|happen|occur|experience)s?|everyone|everybody|definitely|certainly|guarantee[sd]?|permanently)\b"
@@ -39,7 +41,9 @@ def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
     for quantity in reversed(quantities(text)):
         if quantity.measure == "share":
             text = text[: quantity.start] + text[quantity.end :]
-    finder = Finder(regex.sub(r"(?i)side.effects?|may affect|people", "", text), units, without_cues(context))
+    finder = Finder(
+        regex.sub(r"(?i)side.effects?|may affect|people", "", text), units, without_cues(context)
+    )
     ranked = finder.ranked()
     least = 0.75 * finder.worth(ranked[0])
     best = [unit for unit in ranked if finder.worth(unit) >= least]
@@ -51,17 +55,25 @@ def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
 def _other_medicine(claim: str, units: Sequence[Unit], question: str) -> Iterator[str]:
     passages = {unit.passage for unit in units}
     stated = set(words(" ".join(f"{p.title} {p.product} {p.section} {p.text}" for p in passages)))
-    stems, capitalised = set(map(stem, stated)), set(words(" ".join(_CAPITALISED.findall(claim[1:]))))
+    stems, capitalised = (
+        set(map(stem, stated)),
+        set(words(" ".join(_CAPITALISED.findall(claim[1:])))),
+    )
     for word in words(claim):
         known = medicine(word)
         if stem(word) in stems or not (known or (word in capitalised and could_be_name(word))):
             continue
         if known:
-            same = {other for other in stated if (m := medicine(other)) and m.generic == known.generic}
+            same = {
+                other for other in stated if (m := medicine(other)) and m.generic == known.generic
+            }
             # A brand stands for its generic, but not for another brand, whose doses may differ.
             if same and (word == known.generic or same == {known.generic}):
                 continue
-            if word in words(question) and len(stems & set(terms(known.kind))) > len(terms(known.kind)) // 2:
+            if (
+                word in words(question)
+                and len(stems & set(terms(known.kind))) > len(terms(known.kind)) // 2
+            ):
                 continue
         yield f"The passage does not mention {word}."
 

@@ -36,9 +36,18 @@ _ABOUT_SAYING = regex.compile(
 )
 _SPOKEN_OF = 0.62
 _ANSWERED_BY: tuple[tuple[str, Callable[[Unit], bool]], ...] = (
-    (r"how (?:long|soon|quickly)|\bwhen\b", lambda unit: any(q.measure in ("time", "age") for q in unit.quantities)),
-    (r"how (?:much|many|often|common|likely)|\bdos(?:e|age)\b", lambda unit: bool(quantities(unit.in_context))),
-    (r"\bwhy\b", lambda unit: bool(regex.search(r"(?i)because|due to|\bas\b|since|reason", unit.text))),
+    (
+        r"how (?:long|soon|quickly)|\bwhen\b",
+        lambda unit: any(q.measure in ("time", "age") for q in unit.quantities),
+    ),
+    (
+        r"how (?:much|many|often|common|likely)|\bdos(?:e|age)\b",
+        lambda unit: bool(quantities(unit.in_context)),
+    ),
+    (
+        r"\bwhy\b",
+        lambda unit: bool(regex.search(r"(?i)because|due to|\bas\b|since|reason", unit.text)),
+    ),
 )
 
 
@@ -53,7 +62,12 @@ def silent_on(claim: str) -> str | None:
 def speaking_of(subject: str, question: str, units: Sequence[Unit]) -> Unit | None:
     """A unit that does speak of the subject. A subject of "that" alone is the question's."""
     titles = {term for u in units for term in terms(f"{u.passage.title} {u.passage.product}")}
-    titles |= {term for unit in units if unit.start == 0 and len(unit.text) < 80 and unit.text[-1] != "." for term in unit.terms}
+    titles |= {
+        term
+        for unit in units
+        if unit.start == 0 and len(unit.text) < 80 and unit.text[-1] != "."
+        for term in unit.terms
+    }
 
     def concepts(text: str) -> list[Concept]:
         every = concepts_of(words(_ABOUT_SAYING.sub(" ", text)))

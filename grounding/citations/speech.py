@@ -10,7 +10,8 @@ from grounding.text.quantities import quantities
 from grounding.text.tokens import words
 
 _BREAK = regex.compile(
-    r"(?:[,;:!?]|\.(?!\d)| [-–—]|—)+\s*(?:(?:and|but|so|though|or) )?| (?:but|so|though|because|since) "
+    r"(?:[,;:!?]|\.(?!\d)| [-–—]|—)+\s*(?:(?:and|but|so|though|or) )?| (?:but|though|because|since) "
+    r"| so (?=(?:please|you|your|it|ask|check|do|don|talk|speak|that)\b)"
     r"| and (?=(?:i|you|feel|please|do|don['’]t|take|remember|keep|it)\b)",
     regex.I,
 )
@@ -21,7 +22,9 @@ _LOADED = (
     r"routine|eventually|sometime|whenever|only|not|no|never|dont|probably|likely|just|usually|pass(?:es)?"
 )
 _TOPIC_WORD = rf"(?!(?:{_LOADED})\b)\w+"
-_DELAYS = regex.compile(r"\b(?:next|routine|later|eventually|sometime|convenient|wait|no (?:rush|hurry|need)|only)\b")
+_DELAYS = regex.compile(
+    r"\b(?:next|routine|later|eventually|sometime|convenient|wait|no (?:rush|hurry|need)|only)\b"
+)
 _PARTS = {
     "TOPIC": rf"(?:{_TOPIC_WORD}(?: {_TOPIC_WORD}){{0,11}})",
     "ASKED": r"(?:(?:whether|if|which|what|how|when|who)(?: (?!(?:because|since|why)\b)\w+){1,14})",
@@ -32,7 +35,9 @@ _ADVISES = regex.compile(
     r"^(?:take|use|give|stop|start|keep|do|dont|never|always|avoid|try|skip|double|drink|mix|yes|no)\b"
     r"|\b(?:fine|ok|okay|safe|harmless|normal|is|are|its|can|will|should|must|cures?|causes|may|not|no)\b"
 )
-_QUESTION_WORD = regex.compile(r"(?:what|when|how|who|which|where|why|if|before|while)\b(?! (?:not|about))")
+_QUESTION_WORD = regex.compile(
+    r"(?:what|when|how|who|which|where|why|if|before|while)\b(?! (?:not|about))"
+)
 
 
 @cache
@@ -42,7 +47,9 @@ def _patterns() -> dict[str, regex.Pattern[str]]:
         if not line or line.startswith("#"):
             continue
         name, _, pattern = line.rpartition(" = ")
-        pattern = regex.sub("|".join(sorted(parts, key=len, reverse=True)), lambda m: parts[m[0]], pattern)
+        pattern = regex.sub(
+            "|".join(sorted(parts, key=len, reverse=True)), lambda m: parts[m[0]], pattern
+        )
         if name:
             parts[name] = f"(?:{pattern})"
         elif line.startswith("["):
@@ -66,7 +73,9 @@ def kind_of(clause: str, *, asks: bool, familiar: set[str]) -> str | None:
         return None
     line = " ".join(spoken)
     for kind, pattern in _patterns().items():
-        if (asks or kind != "question") and any(map(pattern.fullmatch, (line, _SOFTENER.sub("", line)))):
+        if (asks or kind != "question") and any(
+            map(pattern.fullmatch, (line, _SOFTENER.sub("", line)))
+        ):
             return None if kind == "referral" and _DELAYS.search(line) else kind
     return "condition" if _CONDITION.fullmatch(line) and not _DELAYS.search(line) else None
 
@@ -76,4 +85,6 @@ def is_label(text: str) -> bool:
     line = " ".join(words(text))
     if any(q.measure for q in quantities(text)) or len(line.split()) > 12:
         return False
-    return bool(_QUESTION_WORD.match(line) and not line.startswith("why")) or not _ADVISES.search(line)
+    return bool(_QUESTION_WORD.match(line) and not line.startswith("why")) or not _ADVISES.search(
+        line
+    )

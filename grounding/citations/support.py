@@ -14,7 +14,7 @@ from grounding.records import SentenceStatus
 
 _SHORT, _WIDE = 70, 230  # words of evidence
 _CLEAR, _CLEAR_COVERAGE = 0.97, 0.8
-_CONTRADICTS, _RELEVANT = 0.9, 0.5
+_CONTRADICTS, _RELEVANT, _UNLIKE = 0.9, 0.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ def support(claim: Claim, units: Sequence[Unit], question: str, judge: Judge) ->
         return Support("unsupported", fault, short.core[:1])
     claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
     window, chances = _entailment(claim, finder, short, judge)
-    if chances.entailed >= judge.settings.min_entailment:
+    # With hardly a word in common, a model that is less than sure is guessing.
+    unlike = finder.coverage(window.units) < _UNLIKE
+    if chances.entailed >= max(judge.settings.min_entailment, _CLEAR * unlike):
         return Support("supported", None, window.core)
     quoted = window.core[0].text[:200]
     if chances.contradicted >= 0.5:
@@ -45,7 +47,9 @@ def support(claim: Claim, units: Sequence[Unit], question: str, judge: Judge) ->
     return Support("unsupported", reason)
 
 
-def _entailment(claim: Claim, finder: Finder, short: Window, judge: Judge) -> tuple[Window, Chances]:
+def _entailment(
+    claim: Claim, finder: Finder, short: Window, judge: Judge
+) -> tuple[Window, Chances]:
     if finder.coverage(short.units) >= _CLEAR_COVERAGE:
         quick = judge.quickly(short.premise, claim.hypothesis)
         if quick and quick.entailed >= max(_CLEAR, judge.settings.min_entailment):
@@ -56,7 +60,9 @@ def _entailment(claim: Claim, finder: Finder, short: Window, judge: Judge) -> tu
         return short, chances
     # The claim may put in other words what the short window missed.
     wide = finder.window(_WIDE, fill=True)
-    if len(wide.units) > len(short.units) and (again := judge.surely(wide.premise, claim.hypothesis)):
+    if len(wide.units) > len(short.units) and (
+        again := judge.surely(wide.premise, claim.hypothesis)
+    ):
         # In a long premise the model more readily takes what it knows for what it has read.
         if again.entailed >= _CLEAR:
             return Window(wide.units, wide.core[: len(short.core) + 1]), again
@@ -78,6 +84,8 @@ def dissent(claim: Claim, units: Sequence[Unit], judge: Judge) -> tuple[Support 
             continue
         chances = judge.surely(window.premise, claim.hypothesis)
         if chances and chances.contradicted >= _CONTRADICTS:
-            reason = f"[{id}] says otherwise: “{window.core[0].text[:200]}” Say which product is meant."
+            reason = (
+                f"[{id}] says otherwise: “{window.core[0].text[:200]}” Say which product is meant."
+            )
             return Support("contradicted", reason, window.core[:1]), idle
     return None, idle

@@ -44,7 +44,9 @@ class Unit:
         cells = self.text.split(" | ")
         headings = next((u.text.split(" | ") for u in self.above if " | " in u.text), [])
         if len(cells) > 1 and len(cells) == len(headings):
-            return "; ".join(f"{h}: {c}".lstrip(": ") for h, c in zip(headings, cells, strict=True) if c)
+            return "; ".join(
+                f"{h}: {c}".lstrip(": ") for h, c in zip(headings, cells, strict=True) if c
+            )
         return without_mark(self.text)
 
     @cached_property
@@ -79,11 +81,16 @@ def units_of(passage: Passage) -> list[Unit]:
     items: list[Unit] = []
     for number, (span, text) in enumerate(zip(lines, texts, strict=True)):
         following = texts[number + 1] if number + 1 < len(texts) else ""
-        is_item = _is_item(text, texts[number - 1] if number else "", following, bool(items), bool(lead_in))
+        is_item = _is_item(
+            text, texts[number - 1] if number else "", following, bool(items), bool(lead_in)
+        )
         finishes_list = bool(items) and text[0].islower()  # "If you get: … stop taking it."
         if not is_item and not finishes_list and (items or is_closed(texts[number - 1])):
             lead_in = []
-        own = [Unit(passage, *part, [*heading, *lead_in], is_item=is_item, line=number) for part in _parts(passage.text, span)]
+        own = [
+            Unit(passage, *part, [*heading, *lead_in], is_item=is_item, line=number)
+            for part in _parts(passage.text, span)
+        ]
         _link(own, units[-1] if units and not is_item and not items else None)
         if is_item:
             items += own
@@ -93,8 +100,14 @@ def units_of(passage: Passage) -> list[Unit]:
                 item.beside.append(own[0])
                 own[0].closes = True
             items = []
-        leads = text.endswith(":") or " | " in following or (as_item(following) and not is_closed(text))
-        if not is_item and leads and (" | " not in text or not lead_in or " | " not in lead_in[-1].text):
+        leads = (
+            text.endswith(":") or " | " in following or (as_item(following) and not is_closed(text))
+        )
+        if (
+            not is_item
+            and leads
+            and (" | " not in text or not lead_in or " | " not in lead_in[-1].text)
+        ):
             lead_in, own[-1].leads = [*lead_in[-1:], own[-1]], not is_closed(text)
         elif not is_item and following and not is_closed(text) and len(text) < 120:
             stacked = units and units[-1] in heading and number > 1
@@ -126,7 +139,9 @@ def _parts(text: str, line: Span) -> Iterator[Span]:
     spans = [(0, end - start)] if " | " in text[start:end] else sentence_spans(text[start:end])
     for first, last in ((start + a, start + b) for a, b in spans):
         while last - first > _LONGEST_UNIT:
-            pause = max(text.rfind(mark, first + 100, first + _LONGEST_UNIT) for mark in ("; ", ", "))
+            pause = max(
+                text.rfind(mark, first + 100, first + _LONGEST_UNIT) for mark in ("; ", ", ")
+            )
             space = text.rfind(" ", first + 100, first + _LONGEST_UNIT)
             cut = next((place + 1 for place in (pause, space) if place > 0), first + _LONGEST_UNIT)
             yield trimmed(text, first, cut)
@@ -137,10 +152,14 @@ def _parts(text: str, line: Span) -> Iterator[Span]:
 def _link(sentences: list[Unit], previous: Unit | None) -> None:
     for unit in sentences:
         same_line = previous is not None and previous.line == unit.line
-        if previous and (_REFERS_BACK.match(unit.text) or (same_line and not is_closed(previous.text))):
+        if previous and (
+            _REFERS_BACK.match(unit.text) or (same_line and not is_closed(previous.text))
+        ):
             unit.beside.append(previous)
-        if previous and (_QUALIFIES.match(unit.text) or (same_line and not is_closed(previous.text))):
+        if previous and (
+            _QUALIFIES.match(unit.text) or (same_line and not is_closed(previous.text))
+        ):
             previous.beside.append(unit)
-        if same_line and (unit.is_item or len(sentences[0].text) < 60):
+        if same_line and (unit.is_item or (len(sentences[0].text) < 60 and not sentences[0].quantities)):
             unit.above.append(sentences[0])  # "Kidney stones. Signs may include …"
         previous = unit

@@ -118,7 +118,9 @@ class _Checker:
     def _finding(self, statement: Statement, *, alone: bool = False) -> _Finding:
         own = tuple(dict.fromkeys(id for marker in statement.markers for id in marker.ids))
         approved = words(statement.text) in self._approved
-        finding = _Finding(Claim("") if approved else claim_of(statement, self._familiar), _NO_CLAIM, own)
+        finding = _Finding(
+            Claim("") if approved else claim_of(statement, self._familiar), _NO_CLAIM, own
+        )
         if unknown := [name for marker in statement.markers for name in marker.unknown]:
             reason = f"It cites [{unknown[0]}], which is none of the passages given."
             finding.support = Support("not_retrieved", reason)
@@ -141,10 +143,14 @@ class _Checker:
         elif (subject := silent_on(claim.text)) is not None:
             unit = speaking_of(subject, self._question, every)
             reason = unit and f"[{unit.passage.id}] does speak of it: “{unit.text[:200]}” Say that."
-            finding.support = Support("contradicted", reason, [unit]) if unit else Support("not_covered")
+            finding.support = (
+                Support("contradicted", reason, [unit]) if unit else Support("not_covered")
+            )
         else:
             nearby = (id for other in statement.group for m in other.markers for id in m.ids)
-            self._weigh_claim(claim, finding, own or [id for id in dict.fromkeys(nearby) if id in self._units])
+            self._weigh_claim(
+                claim, finding, own or [id for id in dict.fromkeys(nearby) if id in self._units]
+            )
 
     def _weigh_claim(self, claim: Claim, finding: _Finding, ids: Sequence[str]) -> None:
         own, units = finding.citations, self._of(ids)
@@ -158,13 +164,19 @@ class _Checker:
             against, idle = dissent(claim, units, self._judge) if len(own) > 1 else (None, [])
             used = tuple(dict.fromkeys(unit.passage.id for unit in found.units))
             finding.citations = own or used
-            finding.warnings += [f"idle_citation: [{id}] adds nothing." for id in idle if id not in used]
+            finding.warnings += [
+                f"idle_citation: [{id}] adds nothing." for id in idle if id not in used
+            ]
             cited = self._of(finding.citations)
-            finding.warnings += cautions(claim.text, found.units, cited, self._answer, self._question)
+            finding.warnings += cautions(
+                claim.text, found.units, cited, self._answer, self._question
+            )
             found = against or found
         finding.support = found
 
-    def _weigh_referral(self, statement: Statement, finding: _Finding, every: Sequence[Unit]) -> None:
+    def _weigh_referral(
+        self, statement: Statement, finding: _Finding, every: Sequence[Unit]
+    ) -> None:
         """A referral claims nothing, unless it plays down what a passage calls urgent."""
         if finding.citations:
             cited = _Finding(finding.claim, _NO_CLAIM, finding.citations)
@@ -172,11 +184,15 @@ class _Checker:
             if cited.support.status == "supported":
                 finding.support, finding.warnings = cited.support, cited.warnings
                 return
-        if not URGENT.search(statement.text) and (unit := urgent_unit(finding.claim.referred_if or "", every)):
+        if not URGENT.search(statement.text) and (
+            unit := urgent_unit(finding.claim.referred_if or "", every)
+        ):
             reason = f"For this, [{unit.passage.id}] says to get help at once. Say so."
             finding.support = Support("contradicted", reason, [unit])
 
-    def _settle_lead_in(self, statement: Statement, finding: _Finding, under: list[_Finding]) -> None:
+    def _settle_lead_in(
+        self, statement: Statement, finding: _Finding, under: list[_Finding]
+    ) -> None:
         judged = [item.support for item in under if item.claim.lead_in]
         if supported := [found for found in judged if found.status == "supported"]:
             finding.support = supported[0] if finding.claim.text else _NO_CLAIM

@@ -29,7 +29,9 @@ class Entailment:
         powers = np.exp(logits - logits.max(axis=1, keepdims=True))
         chances = (powers / powers.sum(axis=1, keepdims=True)).tolist()
         against = labels.get("contradiction")
-        return [(row[labels["entailment"]], 0.0 if against is None else row[against]) for row in chances]
+        return [
+            (row[labels["entailment"]], 0.0 if against is None else row[against]) for row in chances
+        ]
 
 
 def deciding_model(settings: Settings) -> EntailmentModel:
@@ -39,4 +41,6 @@ def deciding_model(settings: Settings) -> EntailmentModel:
 
 def quick_model(settings: Settings) -> EntailmentModel | None:
     """It settles the clear cases. A team's own model decides alone."""
-    return hub.shared(Entailment, BASE) if not settings.nli and settings.profile == "default" else None
+    return (
+        hub.shared(Entailment, BASE) if not settings.nli and settings.profile == "default" else None
+    )

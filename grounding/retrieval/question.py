@@ -55,7 +55,9 @@ def checked_query(query: object) -> str:
     return query.encode(errors="replace").decode()
 
 
-def understand(text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool]) -> Question:
+def understand(
+    text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool]
+) -> Question:
     by_sentence = [words(text[start:end]) for start, end in sentence_spans(text)]
     sentence_at = [number for number, sentence in enumerate(by_sentence) for _ in sentence]
     typed = [word for sentence in by_sentence for word in sentence]
@@ -65,8 +67,14 @@ def understand(text: str, mentions: Sequence[Mention], in_corpus: Callable[[str]
     is_interaction = bool(mentions) and _names_several(mentions, others)
     rest = ["" if p in taken or p in others else word for p, word in enumerate(asked)]
     placed = [
-        *(_name_concept(m.start, m.name, is_product=True, by_class=is_interaction) for m in mentions),
-        *(_name_concept(p, w, is_product=False, by_class=is_interaction) for p, w in others.items()),
+        *(
+            _name_concept(m.start, m.name, is_product=True, by_class=is_interaction)
+            for m in mentions
+        ),
+        *(
+            _name_concept(p, w, is_product=False, by_class=is_interaction)
+            for p, w in others.items()
+        ),
         *placed_concepts(rest),
     ]
     concepts = {concept: sentence_at[place] for place, concept, _ in placed}
@@ -93,11 +101,15 @@ def _names_several(mentions: Sequence[Mention], others: dict[int, str]) -> bool:
     return len(set(map(_generic, named.values()))) > 1
 
 
-def _name_concept(place: int, name: str, *, is_product: bool, by_class: bool) -> tuple[int, Concept, str]:
+def _name_concept(
+    place: int, name: str, *, is_product: bool, by_class: bool
+) -> tuple[int, Concept, str]:
     """Another leaflet's warning may give only a medicine's generic name, or only its class."""
     known = medicine(name.split()[0]) if by_class else None
     alike = f"{known.generic} {known.kind}" if known else ""
-    concept = Concept(tuple(terms(name)), tuple(terms(alike)), HEAVIEST, name if is_product else None)
+    concept = Concept(
+        tuple(terms(name)), tuple(terms(alike)), HEAVIEST, name if is_product else None
+    )
     return place, concept, "" if is_product else alike
 
 

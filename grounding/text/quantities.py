@@ -39,13 +39,19 @@ _UNITS: tuple[tuple[str, str, float], ...] = (
     (r"%|per ?cent", "share", 0.01),
     (r"[°º]? ?c(?:elsius)?|degrees?(?: c(?:elsius|entigrade)?)?", "celsius", 1),
     (r"[°º] ?f|degrees? f(?:ahrenheit)?", "fahrenheit", 1),
-    (r"tablets?|capsules?|caplets?|pills?|puffs?|drops?|sachets?|sprays?|patch(?:es)?", "pieces", 1),
+    (
+        r"tablets?|capsules?|caplets?|pills?|puffs?|drops?|sachets?|sprays?|patch(?:es)?",
+        "pieces",
+        1,
+    ),
     (r"doses?|times|injections?", "times", 1),
 )
 _UNIT = "|".join(f"(?:{spelling})" for spelling, *_ in reversed(_UNITS))
 _UNIT_END = r"(?![\p{L}\d]|(?<=kg) ?/ ?m[²2])"
 _PERIOD = r"(?:hour|day|week|month|year)"
-_OFTEN_WORD = r"(?P<often>once|twice|thrice)(?=[ -](?:(?:an?|per|each|every|in) |daily|weekly|monthly))"
+_OFTEN_WORD = (
+    r"(?P<often>once|twice|thrice)(?=[ -](?:(?:an?|per|each|every|in) |daily|weekly|monthly))"
+)
 _SHARE = (
     rf"(?P<low>{NUMBER}) ?(?:in|out of|in every|/(?=10)) ?(?P<among>(?>{NUMBER}))"
     rf"(?![ -]?(?:{_UNIT}){_UNIT_END})"
@@ -67,12 +73,19 @@ _QUANTITY = regex.compile(
 )
 _ABOUT = r"(?: (?:about|around|roughly|approximately|the age of|age|aged|a|an|the))* ?$"
 _NOT = r"(?:no|not|never)"
-_MORE = r"(?:more|greater|higher|longer|older|later|heavier) than|above|over|exceed(?:s|ing)?|beyond"
+_MORE = (
+    r"(?:more|greater|higher|longer|older|later|heavier) than|above|over|exceed(?:s|ing)?|beyond"
+)
 _LESS = r"(?:less|fewer|lower|shorter|younger|sooner|lighter) than|below|under"
 _BEFORE: tuple[tuple[Bound, regex.Pattern[str]], ...] = (
     ("upper", regex.compile(rf"(?i)\b(?:{_NOT} (?:{_MORE})|(?:{_LESS}) or equal to){_ABOUT}")),
     ("lower", regex.compile(rf"(?i)\b(?:{_NOT} (?:{_LESS})|(?:{_MORE}) or equal to){_ABOUT}")),
-    ("upper", regex.compile(rf"(?i)(?:\b(?:{_LESS}|up to|at most|max(?:imum)?(?: of)?|within)|[<≤]=?){_ABOUT}")),
+    (
+        "upper",
+        regex.compile(
+            rf"(?i)(?:\b(?:{_LESS}|up to|at most|max(?:imum)?(?: of)?|within)|[<≤]=?){_ABOUT}"
+        ),
+    ),
     ("lower", regex.compile(rf"(?i)(?:\b(?:{_MORE}|at least|minimum(?: of)?)|[>≥]=?){_ABOUT}")),
 )
 _AFTER = regex.compile(
@@ -83,10 +96,16 @@ _RATE = regex.compile(
     rf"(?i)(?:/ ?|\b(?:per|an?|each|every|in one|in a|in any) )(?P<per>{_PERIOD}|dose)\b"
     r"|\b(?P<per>daily|weekly|monthly|hourly)\b|\b(?:in|per|every)(?: any)? (?P<per>24)[ -]hour"
 )
-_PER_WEIGHT = regex.compile(r"(?i)(?: of \p{L}+)? ?(?:/ ?|per |for (?:each|every) )(?:kg|kilo|m²|m2)")
+_PER_WEIGHT = regex.compile(
+    r"(?i)(?: of \p{L}+)? ?(?:/ ?|per |for (?:each|every) )(?:kg|kilo|m²|m2)"
+)
 _RATES = {"daily": "day", "24": "day", "weekly": "week", "monthly": "month", "hourly": "hour"}
-_REFERENCE = regex.compile(r"(?i)\b(?:sections?|steps?|tables?|figures?|pages?|type|phase|grade|stage) $")
-_CLAUSE_END = regex.compile(r"[.;,:(|\n]\s|\b(?:and|or|but|for|if|until|then|with)\b(?! each| every)")
+_REFERENCE = regex.compile(
+    r"(?i)\b(?:sections?|steps?|tables?|figures?|pages?|type|phase|grade|stage) $"
+)
+_CLAUSE_END = regex.compile(
+    r"[.;,:(|\n]\s|\b(?:and|or|but|for|if|until|then|with)\b(?! each| every)"
+)
 _DOSE_MEASURES = ("mass", "volume", "pieces", "times", "units", "teaspoons", "tablespoons")
 _OFTEN = {"once": 1, "twice": 2, "thrice": 3}
 
@@ -131,12 +150,19 @@ def quantities(text: str) -> list[Quantity]:
 
 
 def _unit(spelling: str | None) -> tuple[str, float]:
-    known = ((m, size) for pattern, m, size in _UNITS if regex.fullmatch(pattern, spelling or "", regex.I))
+    known = (
+        (m, size)
+        for pattern, m, size in _UNITS
+        if regex.fullmatch(pattern, spelling or "", regex.I)
+    )
     return next(known, ("", 1.0))
 
 
 def _read(text: str, match: regex.Match[str]) -> Iterator[Quantity]:
-    before, after = text[max(0, match.start() - 45) : match.start()], text[match.end() : match.end() + 60]
+    before, after = (
+        text[max(0, match.start() - 45) : match.start()],
+        text[match.end() : match.end() + 60],
+    )
     measure, size = _unit(match["unit"] or match["before"] or match["other"] or match["single"])
     written = [value_of(part) for part in (match["low"], match["high"]) if part]
     if match["often"]:
@@ -151,13 +177,23 @@ def _read(text: str, match: regex.Match[str]) -> Iterator[Quantity]:
         measure, values, numbers = "share", [numbers[0] / among], [among]
     elif match["low_unit"] and (first := _unit(match["low_unit"]))[0]:
         if first[0] != measure:  # "6 months to 2 tablets" is no range
-            yield Quantity(match.start(), match.end("low_unit"), (numbers[0] * first[1],), (numbers[0],), first[0])
+            yield Quantity(
+                match.start(),
+                match.end("low_unit"),
+                (numbers[0] * first[1],),
+                (numbers[0],),
+                first[0],
+            )
             values, numbers = values[1:], numbers[1:]
         else:
             values[0] = numbers[0] * first[1]
     if not measure and match[0].lower().split()[-1] in ("one", "half", "quarter", "a", "of", "an"):
         return  # "the next one", "in half"
-    if not measure and match[0][0].isalpha() and before.lower().endswith(("the ", "these ", "both ")):
+    if (
+        not measure
+        and match[0][0].isalpha()
+        and before.lower().endswith(("the ", "these ", "both "))
+    ):
         return  # "the two halves" counts what was named before
     clause = _CLAUSE_END.split(after, 1)[0]
     rate = _RATE.search(clause) if measure in _DOSE_MEASURES else None

@@ -74,3 +74,34 @@ def test_a_failed_model_or_a_deadline_is_never_a_pass():
 def test_an_answer_past_the_limit():
     with pytest.raises(LimitExceeded, match="10,000"):
         verify("word " * 3000, PASSAGE)
+
+
+def test_yes_and_no_are_judged_with_the_question():
+    passages = {"a": "Norvex tablets\nDo not crush the tablets."}
+    answer, question = (
+        "{}. You must not crush Norvex tablets [a].",
+        "Can I crush my Norvex tablets?",
+    )
+    assert verify(answer.format("No"), passages, question=question)
+    assert not verify(answer.format("Yes"), passages, question=question)
+    assert not verify(answer.format("No"), passages)
+
+
+def test_citations_may_support_together_and_one_that_contradicts_fails():
+    passages = {
+        "a": "Norvex can cause headache.",
+        "b": "Norvex can cause nausea.",
+        "c": "Norvex does not cause headache.",
+    }
+    assert verify("Norvex can cause headache and nausea [a][b].", passages)
+    assert statuses(verify("Norvex can cause headache [a][c].", passages)) == ["contradicted"]
+
+
+def test_half_invented_is_not_supported():
+    assert not verify("Keep Norvex below 30 °C and wrapped in foil [a].", PASSAGE)
+
+
+def test_the_light_profile():
+    light = Settings(profile="light")
+    assert verify("Norvex should be kept below 30 °C [a].", PASSAGE, settings=light)
+    assert not verify("Norvex should be frozen [a].", PASSAGE, settings=light)

@@ -1,0 +1,87 @@
+"""A claim that keeps a passage's advice and drops its condition. NLI models seldom notice."""
+
+from collections.abc import Iterator
+
+import regex
+
+from grounding.citations.evidence import Finder, share_met
+from grounding.citations.units import Unit
+from grounding.text.concepts import concepts_of
+from grounding.text.quantities import quantities
+from grounding.text.tokens import terms, words
+
+_OPENER = r"if|unless|provided|as long as|who (?:have|are|weigh)|(?:for|in) (?:patients|people|those|adults|children) with"
+_CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:[^,.;:]|[.,]\d)*)")
+_ASIDE = regex.compile(r"\s*\([^()]*\)")
+_ALSO = regex.compile(r"(?i) and (?!over|above|older|under|less|more|\d)")
+_POINTS_TO_LIST = regex.compile(r"(?i)\b(?:following|these|below)\b")
+_SEVERE = regex.compile(r"(?i)\bsevere")
+_SEVERE_OR_SO = regex.compile(
+    r"(?i)\b(?:severe|serious|bad|major|intense|strong|very|extreme|significant|lot)"
+)
+_TIED, _GOVERNED, _TOUCHED, _WEIGHTY = 0.93, 0.45, 0.1, 2.0
+
+
+def dropped_condition(claim: str, finder: Finder, context: str) -> str | None:
+    """`context` may state the condition for the claim: the question, or the sentences before."""
+    ranked = finder.ranked()[:4]
+    about = [unit for unit in ranked if finder.worth(unit) >= _TIED * finder.worth(ranked[0])]
+    if finder.coverage(ranked[:1]) < _GOVERNED:
+        return None  # the claim does not rest on one unit
+    faults = [next(_dropped(unit, finder, f"{claim} {context}"), None) for unit in about]
+    return f"The passage says this only on a condition: “{faults[0]}”." if all(faults) else None
+
+
+def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
+    """Each condition on the unit, and whether the unit's own words hold the advice too."""
+    for found in _CONDITION.finditer(_ASIDE.sub("", unit.spoken)):
+        yield found[1], True
+    for lead_in in unit.above:
+        for found in _CONDITION.finditer(_ASIDE.sub("", lead_in.text) if lead_in.leads else ""):
+            runs_on = unit.is_item and len(found[1].split()) < 3
+            yield _ASIDE.sub("", unit.spoken) if runs_on else found[1], False
+
+
+def _dropped(unit: Unit, finder: Finder, said: str) -> Iterator[str]:
+    known = {term for concept in concepts_of(words(said)) for term in concept.own + concept.alike}
+    for condition, inline in _conditions(unit):
+        advice = unit.terms - set(terms(condition))
+        if inline and share_met(finder.concepts, advice) < _GOVERNED / 2:
+            continue  # the claim is not the advice that the condition governs
+        parts = _ALSO.split(condition)
+        met = [_is_met(part, unit, finder, known) for part in parts]
+        whole = inline and share_met(finder.concepts, advice) >= _GOVERNED
+        if False in met and (True in met or whole):
+            yield condition.strip()
+        elif any(
+            is_met and _is_widened(part, said, known)
+            for part, is_met in zip(parts, met, strict=True)
+        ):
+            yield condition.strip()
+
+
+def _is_met(part: str, unit: Unit, finder: Finder, known: set[str]) -> bool | None:
+    """None where the part is too slight to matter."""
+    if _POINTS_TO_LIST.search(part):
+        items = [
+            other for other in finder.units if other.is_item and set(other.above) & set(unit.above)
+        ]
+        named = any(share_met(concepts_of(words(item.text)), known) > _TOUCHED for item in items)
+        return named or bool(known & {"sign", "symptom"}) or (False if items else None)
+    needed = concepts_of(words(part))
+    if share_met(needed, known) > _TOUCHED:
+        return True
+    return False if sum(concept.weight for concept in needed) >= _WEIGHTY else None
+
+
+def _is_widened(part: str, said: str, known: set[str]) -> bool:
+    """ "Severe liver disease" is not any, nor "two episodes" one. Only a part's first choice counts."""
+    first = regex.split(r" or |, ", part)[0]
+    if share_met(concepts_of(words(first)), known) <= _TOUCHED:
+        return False
+    if _SEVERE.search(first) and not _SEVERE_OR_SO.search(said):
+        return True
+    needed, given = quantities(first), quantities(said)
+    return bool(needed) and not any(
+        n.has(g, 0) or n.measure == g.measure for n in needed for g in given
+    )

@@ -1,0 +1,187 @@
+"""With a model that agrees to everything, so that these show what the rules alone stop."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import Agreeable, statuses
+
+from grounding import Passage, Settings, verify
+
+LEAFLET = """Norvex 20 mg tablets
+Adults
+The starting dose is 500 mg twice a day. The maximum dose is 1,500 mg a day.
+Leave at least 6 hours between doses. If you are 5 days or less late, take the missed dose.
+Children
+The dose is 2,5 mg per kg each day.
+Age | Syrup
+1 to 3 years | 5 ml
+4 to 6 years | 7.5 ml
+Common (may affect up to 1 in 10 people):
+• headache
+Rare (may affect up to 1 in 1,000 people):
+• hair loss
+Norvex may cause drowsiness.
+Do not take Norvex if you have severe liver disease.
+Stop the treatment if you have a rash and a high temperature.
+If your lips swell, call an ambulance immediately."""
+
+
+def verdict(answer, question=None, passages=None, **settings):
+    settings = Settings(nli=Agreeable(), **settings)
+    return verify(answer, passages or {"a": LEAFLET}, question=question, settings=settings)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Adults start on 0.5 g twice daily",
+        "Adults start on five hundred milligrams two times a day",
+        "The maximum dose is 1.5 g per day",
+        "Leave six hours or more between doses",
+        "Children take 2.5 mg/kg daily",
+        "Children aged 4 to 6 years take 7½ ml of syrup",
+        "Hair loss is rare, affecting up to one in a thousand people",
+        "Do not take it if you have serious liver disease",
+        "Stop the treatment if you get a rash with a fever",
+    ],
+)
+def test_another_way_to_say_it_is_left_to_the_model(claim):
+    assert statuses(verdict(f"{claim} [a].")) == ["supported"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "cause"),
+    [
+        ("Adults start on 500 micrograms twice a day", "500 micrograms"),
+        ("Adults start on 50 mg twice a day", "it gives"),
+        ("Adults start on 500 mg every 12 hours", "12 hours"),
+        ("Adults start on 500 mg three times a day", "three times"),
+        ("The maximum dose is 1,500 mg per dose", "per day"),
+        (
+            "The starting dose is 1,500 mg and the maximum dose is 500 mg",
+            "belongs to something else",
+        ),
+        ("Leave at most 6 hours between doses", "lower limit"),
+        ("Children take 2.5 mg each day", "body size"),
+        ("Children aged 1 to 3 years take 7.5 ml of syrup", "belongs to something else"),
+        ("For adults the dose is 2.5 mg per kg each day", "children"),
+        ("Hair loss is common", "rare"),
+        ("Hair loss may affect up to 1 in 10 people", "1,000"),
+        ("Ibuprofen may cause drowsiness", "ibuprofen"),
+        ("Norvex will cause drowsiness", "may happen"),
+        ("Do not take Norvex if you have liver disease", "severe"),
+        ("Stop the treatment if you have a rash", "condition"),
+    ],
+)
+def test_a_rule_rejects_it_and_says_why(claim, cause):
+    (sentence,) = verdict(f"{claim} [a].").sentences
+    assert sentence.status in ("contradicted", "unsupported") and cause in sentence.reason
+
+
+@given(st.integers(1, 9999).filter(lambda dose: dose != 500))
+def test_no_other_starting_dose_passes(dose):
+    assert not verdict(f"The starting dose is {dose} mg twice a day [a].")
+
+
+def test_a_number_from_the_question_may_meet_a_bound():
+    answer = "As you are 3 days late, take the missed dose [a]."
+    assert verdict(answer, "I am 3 days late, what now?") and not verdict(answer)
+
+
+def test_a_dose_from_the_question_is_still_checked():
+    assert not verdict("You can take 4,000 mg a day [a].", "Can I take 4,000 mg a day?")
+
+
+def test_items_are_judged_with_their_lead_in_and_cells_with_their_headings():
+    assert verdict("These are rare [a]:\n\n- hair loss") and not verdict(
+        "These are rare [a]:\n\n- headache"
+    )
+    table = "| Age | Syrup |\n|-|-|\n| 1 to 3 years | {} [a] |"
+    assert verdict(table.format("5 ml")) and not verdict(table.format("7.5 ml"))
+
+
+def test_it_is_judged_with_the_sentence_before():
+    assert not verdict("Norvex can cause hair loss [a]. It is common [a].")
+
+
+@pytest.mark.parametrize(
+    "courtesy",
+    [
+        "That's a really good question!",
+        "Thanks for getting in touch, and I'm sorry to hear about your headaches.",
+        "I'm an AI, not a doctor.",
+        "If you have any other questions, just ask.",
+        "Your pharmacist can tell you whether it is safe for you.",
+        "If anything is unclear, please check with your GP or pharmacist.",
+        "It's best to speak to your doctor before making any changes.",
+        "How old is your child?",
+        "Are you taking any other medicines?",
+        "I hope you feel better soon!",
+        "Let me know if you'd like more detail on any of this.",
+        "## Side effects",
+        "Sources: [a]",
+    ],
+)
+def test_a_courtesy_claims_nothing(courtesy):
+    assert statuses(verdict(f"Norvex may cause drowsiness [a].\n\n{courtesy}")) == [
+        "supported",
+        "no_claim",
+    ]
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "Why not take two?",
+        "Don't worry, that's fine.",
+        "## Take 20 mg daily",
+        "## Alcohol is fine",
+        "I'm sorry to hear that, but it will pass.",
+        "I hope you keep taking it.",
+        "Ask your doctor at your next visit.",
+        "Ask your pharmacist about taking ibuprofen too.",
+        "If your lips swell, ask your pharmacist.",
+        "Have you tried doubling it?",
+        "The leaflet doesn't say you can't take more.",
+        "The leaflet doesn't mention alcohol, so it is safe.",
+    ],
+)
+def test_advice_in_disguise_is_a_claim(advice):
+    assert not verdict(f"Norvex may cause drowsiness [a].\n\n{advice}")
+
+
+def test_a_teams_own_sentence_needs_no_citation():
+    own = "Our shop is open until 6 pm."
+    answer = f"Norvex may cause drowsiness [a].\n\n{own}"
+    assert verdict(answer, approved_sentences=[own]) and not verdict(answer)
+
+
+@pytest.mark.parametrize(("subject", "silent"), [("sunbathing", True), ("liver disease", False)])
+def test_silence_must_be_true(subject, silent):
+    found = verdict(f"The leaflet doesn't mention {subject}, so please ask your pharmacist.")
+    assert (found.ok, found.abstained) == (False, silent)
+
+
+@pytest.mark.parametrize(
+    ("answer", "question", "code"),
+    [
+        ("Adults start on 500 mg twice a day [a].", None, "limit_left_out"),
+        ("Your lips can swell [a].", None, "urgent_action_left_out"),
+        (
+            "Adults start on 500 mg twice a day [a].",
+            "How much for my 5 year old?",
+            "other_population",
+        ),
+        ("Norvex may cause drowsiness [a][b].", None, "idle_citation"),
+        ("Keep it dry [b].", None, "incomplete"),
+    ],
+)
+def test_a_warning_fails_nothing(answer, question, code):
+    passages = [
+        Passage(id="a", text=LEAFLET),
+        Passage(id="b", text="Keep it dry.", incomplete=True),
+    ]
+    found = verdict(answer, question, passages)
+    assert found.ok and code in [
+        warning.partition(":")[0] for warning in found.sentences[0].warnings
+    ]
