@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     veto_floor: float = Field(0.1, ge=0, le=1)
     min_score: float = Field(0.25, ge=0, le=1)
     min_score_named: float = Field(0.05, ge=0, le=1)
-    min_entailment: float = Field(0.7, gt=0, le=1)
+    min_entailment: float = Field(0.5, gt=0, le=1)
     embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str | Reranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
     nli: str | EntailmentModel | None = None

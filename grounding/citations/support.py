@@ -13,7 +13,7 @@ from grounding.citations.units import Unit
 from grounding.records import SentenceStatus
 
 _SHORT, _WIDE = 70, 230  # words of evidence
-_CLEAR, _CLEAR_COVERAGE = 0.97, 0.8
+_CLEAR, _CLEAR_COVERAGE, _MORE = 0.97, 0.8, 0.03
 _CONTRADICTS, _RELEVANT, _UNLIKE = 0.9, 0.5, 0.3
 
 
@@ -50,12 +50,15 @@ def support(claim: Claim, units: Sequence[Unit], question: str, judge: Judge) ->
 def _entailment(
     claim: Claim, finder: Finder, short: Window, judge: Judge
 ) -> tuple[Window, Chances]:
+    quick = None
     if finder.coverage(short.units) >= _CLEAR_COVERAGE:
         quick = judge.quickly(short.premise, claim.hypothesis)
         if quick and quick.entailed >= max(_CLEAR, judge.settings.min_entailment):
             return short, quick
     if not (chances := judge.surely(short.premise, claim.hypothesis)):
         raise Unchecked("It is too long to check. Write it as shorter sentences.")
+    if quick and quick.contradicted >= _CONTRADICTS and chances.entailed < _CLEAR:
+        return short, quick
     if chances.entailed >= judge.settings.min_entailment or chances.contradicted >= _CONTRADICTS:
         return short, chances
     # The claim may put in other words what the short window missed.
@@ -63,8 +66,9 @@ def _entailment(
     if len(wide.units) > len(short.units) and (
         again := judge.surely(wide.premise, claim.hypothesis)
     ):
-        # In a long premise the model more readily takes what it knows for what it has read.
-        if again.entailed >= _CLEAR:
+        # Where it found nothing more, the model may be taking what it knows for what it has read.
+        found_more = finder.coverage(wide.units) > finder.coverage(short.units) + _MORE
+        if found_more or again.entailed >= _CLEAR:
             return Window(wide.units, wide.core[: len(short.core) + 1]), again
     return short, chances
 
