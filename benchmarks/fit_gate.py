@@ -12,7 +12,7 @@ import grounding
 from grounding.retrieval import scoring
 
 TARGET = Path(scoring.__file__).with_name("weights.json")
-BAD_SIGNS, RIDGE = ("uncovered", "unasked"), 0.1
+BAD_SIGNS, RIDGE = ("uncovered", "unasked", "background"), 0.1
 NO_FLOOR = grounding.Settings(min_score=0, min_score_named=0)
 
 

@@ -91,6 +91,7 @@ class Signals(Record):
     uncovered: float = 0.0
     named: bool = False
     unasked: bool = False
+    background: bool = False
 
 
 class Passage(Record):

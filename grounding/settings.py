@@ -17,11 +17,11 @@ class Settings(BaseSettings):
     )
 
     gate: bool = True
-    min_similarity: float = Field(0.3, ge=-1, le=1)
+    min_similarity: float = Field(0.2, ge=-1, le=1)
     min_overlap: float = Field(0.4, ge=0, le=1)
     veto_floor: float = Field(0.1, ge=0, le=1)
-    min_score: float = Field(0.25, ge=0, le=1)
-    min_score_named: float = Field(0.05, ge=0, le=1)
+    min_score: float = Field(0.35, ge=0, le=1)
+    min_score_named: float = Field(0.01, ge=0, le=1)
     min_entailment: float = Field(0.5, gt=0, le=1)
     embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str | Reranker = "cross-encoder/ms-marco-MiniLM-L6-v2"

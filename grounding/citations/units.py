@@ -160,6 +160,8 @@ def _link(sentences: list[Unit], previous: Unit | None) -> None:
             _QUALIFIES.match(unit.text) or (same_line and not is_closed(previous.text))
         ):
             previous.beside.append(unit)
-        if same_line and (unit.is_item or (len(sentences[0].text) < 60 and not sentences[0].quantities)):
+        if same_line and (
+            unit.is_item or (len(sentences[0].text) < 60 and not sentences[0].quantities)
+        ):
             unit.above.append(sentences[0])  # "Kidney stones. Signs may include …"
         previous = unit

@@ -34,12 +34,12 @@ def gate_passages(query: str, passages: Sequence[Passage], settings: Settings) -
     def in_corpus(word: str) -> bool:
         return stem(word) in known
 
-    question = understand(query, products.mentions(words(query), in_corpus), in_corpus)
+    embedder = embedder_of(settings)
+    question = understand(query, products.mentions(words(query), in_corpus), in_corpus, embedder)
     preferred = set()
     for mention in question.mentions:
         named = {p: (True, p.product or p.title or "") for p in products.holders(mention.name)}
         preferred |= {p for p, standing in standings(traits(query), named).items() if standing}
-    embedder = embedder_of(settings)
     vector, vectors = (
         mean_direction(unit_vectors(embedder, question.wordings)),
         unit_vectors(embedder, texts),

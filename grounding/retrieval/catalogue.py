@@ -73,7 +73,12 @@ class Catalogue:
 
     def _describe(self, shelf: Shelf, step: int) -> None:
         for name in names_in(shelf.held.title or "")[:1]:
-            self.descriptions.count(name, self.products.names_of(shelf), shelf.held.purpose, step)
+            self.descriptions.count(
+                name,
+                self.products.names_of(shelf),
+                f"{shelf.held.purpose} {shelf.held.title} {shelf.product}",
+                step,
+            )
 
     def mask(self, shelves: Iterable[Shelf]) -> NDArray[np.bool_]:
         allowed = np.zeros(self._end, np.bool_)

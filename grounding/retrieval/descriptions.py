@@ -13,6 +13,7 @@ _DETERMINERS = frozenset(("the", "my", "his", "her", "their", "these", "those", 
 _ANY_MEDICINE = frozenset(
     map(stem, (*FORMS, "pill", "medicine", "medication", "meds", "jab", "drug"))
 )
+_TELLING_FORMS = frozenset(map(stem, FORMS - {"tablet", "capsule"}))
 _KINDS = frozenset(
     terms("thinner blocker inhibitor antibiotic painkiller statin steroid antihistamine")
 )
@@ -39,6 +40,9 @@ class Descriptions:
                 if word not in STOP_WORDS and stem(word) not in _ANY_MEDICINE:
                     for name in +self._names.get(stem(word), Counter()):
                         fits[name] += max(0.0, 6 - max(commonness(word), 3))
+            # A pen is not a capsule, whatever both are for.
+            for form in {stem(word) for word in asked[start:end]} & _TELLING_FORMS:
+                fits = {name: fit for name, fit in fits.items() if self._names[form][name] > 0}
             best = max(fits.values(), default=0.0)
             names = sorted(name for name, fit in fits.items() if fit == best)
             if best >= _LEAST_WEIGHT and len(names) <= _MOST_PRODUCTS:

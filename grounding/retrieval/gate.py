@@ -48,6 +48,7 @@ def apply_gate(
             named=named,
             similarity=candidate.similarity,
             reranker=logit,
+            background=candidate.is_background,
             unasked=bool(candidate.names) and not _is_named(question, candidate),
             **asdict(wording[candidate]),
         )
@@ -90,7 +91,7 @@ def _shortlist(
         return (
             candidate.similarity
             + _TOPIC_WEIGHT * wording[candidate].topic
-            + 0.1 * candidate.standing
+            + 0.1 * (candidate.standing - candidate.is_background)
         )
 
     ordered = sorted(wording, key=promise, reverse=True)

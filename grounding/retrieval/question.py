@@ -1,12 +1,14 @@
 """A question, as the gate reads it: the products that it names, and what it asks of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grounding.errors import InvalidInput, LimitExceeded
+from grounding.protocols import Embedder
+from grounding.retrieval.paraphrases import paraphrases
 from grounding.retrieval.products import Mention
 from grounding.text.concepts import EVERYWHERE, HEAVIEST, Concept, placed_concepts
-from grounding.text.lexicon import respelt
+from grounding.text.lexicon import commonness, respelt
 from grounding.text.medicines import could_be_name, medicine
 from grounding.text.sentences import sentence_spans
 from grounding.text.tokens import terms, words
@@ -56,7 +58,7 @@ def checked_query(query: object) -> str:
 
 
 def understand(
-    text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool]
+    text: str, mentions: Sequence[Mention], in_corpus: Callable[[str], bool], embedder: Embedder
 ) -> Question:
     by_sentence = [words(text[start:end]) for start, end in sentence_spans(text)]
     sentence_at = [number for number, sentence in enumerate(by_sentence) for _ in sentence]
@@ -75,7 +77,7 @@ def understand(
             _name_concept(p, w, is_product=False, by_class=is_interaction)
             for p, w in others.items()
         ),
-        *placed_concepts(rest),
+        *(_paraphrased(rest, embedder) if mentions else placed_concepts(rest)),
     ]
     concepts = {concept: sentence_at[place] for place, concept, _ in placed}
     hints = " ".join([*(hint for *_, hint in placed), _INTERACTION * is_interaction])
@@ -88,11 +90,24 @@ def understand(
         sentences=list(concepts.values()),
         medicines=list(others.values()),
         strangers=strangers,
-        absent=frozenset(word for word in strangers if not in_corpus(word)),
+        absent=frozenset(
+            word for word in strangers if not in_corpus(word) and commonness(word) < 1.5
+        ),
         spelt=_rewritten(asked, mentions, keep=True) if changed else text,
         topic=_rewritten(asked, mentions, keep=is_interaction) if changed else text,
         hint=" ".join(dict.fromkeys(hints.split())),
     )
+
+
+def _paraphrased(spoken: list[str], embedder: Embedder) -> list[tuple[int, Concept, str]]:
+    placed = list(placed_concepts(spoken))
+    near = paraphrases(embedder, {place: spoken[place] for place, c, _ in placed if not c.alike})
+    return [
+        (place, replace(concept, alike=tuple(terms(near[place]))), near[place])
+        if place in near
+        else (place, concept, hint)
+        for place, concept, hint in placed
+    ]
 
 
 def _names_several(mentions: Sequence[Mention], others: dict[int, str]) -> bool:

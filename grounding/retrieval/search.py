@@ -71,12 +71,14 @@ class Searcher:
         def in_corpus(word: str) -> bool:
             return counts.get(stem(word), (0, 0))[0] > 0
 
-        asked = words(query)
-        question = understand(query, self._catalogue.products.mentions(asked, in_corpus), in_corpus)
+        asked, embedder = words(query), embedder_of(self._settings)
+        question = understand(
+            query, self._catalogue.products.mentions(asked, in_corpus), in_corpus, embedder
+        )
         if question.mentions or question.medicines or question.strangers:
             return question
         described = self._catalogue.descriptions.mentions(asked)
-        return understand(query, described, in_corpus) if described else question
+        return understand(query, described, in_corpus, embedder) if described else question
 
     def _scope(self, question: Question, filters: Filters, today: date) -> _Scope:
         products, scope = self._catalogue.products, _Scope()

@@ -3,11 +3,17 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+import regex
+
 from grounding.records import Passage
 from grounding.retrieval.question import Question
 from grounding.text.sentences import sentence_spans
 from grounding.text.tokens import terms
 
+_BACKGROUND = regex.compile(
+    r"(?i)clinical studies$|clinical studies >|pharmaco(?:kinetic|dynamic|logical)|clinical pharmacology"
+    r"|(?:non|pre)-?clinical|toxicology|: contents|in this leaflet"
+)
 _EXTRACT_WORDS = 60
 _ASIDE = 0.4  # what a concept counts for when no candidate speaks of it
 
@@ -26,6 +32,11 @@ class Candidate:
         self.heading_terms = set(terms((passage.section or "").rpartition(" > ")[2]))
         about = [passage.title, passage.product, *self.names, passage.section, passage.text]
         self.terms = set(terms("\n".join(filter(None, about))))
+
+    @property
+    def is_background(self) -> bool:
+        """Trial data or a list of contents: rich in a question's words, and seldom its answer."""
+        return bool(_BACKGROUND.search(self.passage.section or ""))
 
 
 @dataclass(frozen=True)

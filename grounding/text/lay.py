@@ -12,20 +12,25 @@ Phrase = tuple[str, ...]
 
 
 def _form(word: str) -> str:
-    """A stem, but "nursing" is not "nurse", nor "shattered" "shatter"."""
-    return word if word.endswith(("ing", "ed")) else stem(word)
+    """A stem, but "nursing" is not "nurse", nor "bloods" "blood"."""
+    return word if word.endswith(("ing", "ed", "s")) else stem(word)
 
 
 @cache
 def _table() -> dict[str, list[tuple[Phrase, str]]]:
     """Each phrase with its leaflet words, under the phrase's first stem."""
     table = defaultdict(list)
-    for line in (files("grounding.text") / "lay_terms.txt").read_text("utf-8").splitlines():
-        said, _, written = line.partition(" = ")
-        for text in said.split(", ") if written and not line.startswith("#") else ():
-            phrase = tuple(_form(word) for part in text.split() for word in words(part) or ["*"])
-            table[phrase[0]].append((phrase, written))
+    for text, written in entries().items():
+        phrase = tuple(_form(word) for part in text.split() for word in words(part) or ["*"])
+        table[phrase[0]].append((phrase, written))
     return dict(table)
+
+
+def entries() -> dict[str, str]:
+    """Each lay phrase as it is written in the table, with its leaflet words."""
+    lines = (files("grounding.text") / "lay_terms.txt").read_text("utf-8").splitlines()
+    pairs = (line.split(" = ") for line in lines if line and not line.startswith("#"))
+    return {text: written for said, written in pairs for text in said.split(", ")}
 
 
 def translations(asked: Sequence[str]) -> Iterator[tuple[list[int], str]]:

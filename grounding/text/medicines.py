@@ -39,6 +39,13 @@ def _listed() -> tuple[dict[str, Medicine], dict[str, str]]:
     return names, stems
 
 
+@cache
+def _class_words() -> set[str]:
+    names, stems = _listed()
+    kinds = " ".join([*(known.kind for known in names.values()), *stems.values()])
+    return set(kinds.lower().split()) - names.keys()
+
+
 @lru_cache(maxsize=50_000)
 def medicine(word: str) -> Medicine | None:
     """For a listed name, a slip of one, or a word that ends as generic names do."""
@@ -56,5 +63,7 @@ def medicine(word: str) -> Medicine | None:
 
 def could_be_name(word: str) -> bool:
     """Whether a word is a medicine, or is rare enough to be one that no list has."""
+    if word.removesuffix("s") in _class_words():
+        return False
     rare = len(word) > 4 and word.isalpha() and commonness(word) < _RAREST_PLAIN_WORD
     return bool(medicine(word)) or (rare and word.isascii() and not _NOT_A_NAME.search(word))
