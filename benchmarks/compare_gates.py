@@ -1,4 +1,4 @@
-"""Four gates on the same candidates: python benchmarks/compare_gates.py QUESTION_SETS WORK [SPLIT]"""
+"""Four gates side by side: python benchmarks/compare_gates.py QUESTION_SETS WORK [SPLIT]"""
 
 import sys
 from pathlib import Path
@@ -42,7 +42,8 @@ def main(data: Path, work: Path, split: str = "test") -> None:
             found = [any(map(q.is_answered_by, by[gate][:5])) for q, by in asked if q.answerable]
             leaked = [bool(by[gate]) for q, by in asked if not q.answerable]
             print(
-                f"{name}, {gate}: found {sum(found)}/{len(found)}, leaked {sum(leaked)}/{len(leaked)}"
+                f"{name}, {gate}: found {sum(found)}/{len(found)}, leaked "
+                f"{sum(leaked)}/{len(leaked)}"
             )
 
 

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from question_sets import sets
 import numpy as np
+from question_sets import sets
 from scipy.optimize import minimize
 
 import grounding
@@ -24,7 +24,7 @@ def examples(data: Path, work: Path) -> list[tuple[grounding.Signals, bool, floa
         for _, question in questions:
             for passage in corpus.retrieve(question.query, k=12).passages:
                 answers = question.is_answered_by(passage)
-                # Labels name some passages that answer, not all, so a "no" is surest where none does.
+                # Labels name only some passages that answer: a "no" is surest where none does.
                 weight = 0.3 if question.answerable and not answers else 1.0
                 found.append((passage.signals, answers, weight))
     return found

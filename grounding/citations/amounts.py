@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from grounding.citations.claims import Claim
+from grounding.citations.evidence import title_terms
 from grounding.citations.units import Unit
 from grounding.text.concepts import rarity
 from grounding.text.cues import is_negated
@@ -21,6 +22,7 @@ _PERIODS = {
 }
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
 _MARGIN = 2.0  # by which another number's words must fit better
+_RATE_WORDS = ("daily", "day", "weekly", "dose", "dosage", "doses")  # they go with any dose
 _TELLING = 0.7  # a commoner word says nothing of what a number belongs to
 # The part that a dose plays, by stem. These words are common, and decide everything.
 _ROLES = {
@@ -68,13 +70,13 @@ def quantity_fault(claim: Claim, units: Sequence[Unit], question: str) -> str | 
             same = [other for other in stated + named if _gives(other, own, place)]
             if fault := _altered(own, same) if same else _absent(own, stated):
                 return fault
-        if fault := _misplaced(own, stated, claim.referent):
+        if fault := _misplaced(own, stated, claim.referent, title_terms(units)):
             return fault
     return _other_period(claim.text, " ".join([*heads, *(unit.text for unit in units)]))
 
 
 def in_passages_units(hypothesis: str, units: Sequence[Unit]) -> str:
-    """With 0.5 g written as the passage's 500 mg. The rules know that they are equal; a model may not."""
+    """With 0.5 g written as the passage's 500 mg, which a model may not know to be equal."""
     stated = [_Stated(q, unit.spoken, "") for unit in units for q in unit.quantities]
     for mine in reversed(quantities(hypothesis)):
         equal = [
@@ -133,7 +135,7 @@ def _altered(own: _Stated, same: Sequence[_Stated]) -> str | None:
     fits = [_fit(_neighbours(own), other) for other in same]
     meant = [other for other, fit in zip(same, fits, strict=True) if fit > max(fits) - 1]
     if all(s.quantity.bound == opposite and _is_denied(s) == _is_denied(own) for s in meant):
-        return f"The passage gives “{own.words}” as {'a lower' if opposite == 'lower' else 'an upper'} limit."
+        return f"The passage gives “{own.words}” as the {opposite} limit."
     rates = {s.quantity.rate for s in same if s.quantity.measure == mine.measure}
     if mine.rate and rates - {None} and mine.rate not in rates:
         unrated = [
@@ -143,7 +145,8 @@ def _altered(own: _Stated, same: Sequence[_Stated]) -> str | None:
             regex.search(rf"(?i)\b{mine.rate[:2]}(?:y|ily|ek|nth|se|ur)", s.context)
             for s in unrated
         ):
-            return f"The passage gives “{own.words}” per {min(filter(None, rates))}, not per {mine.rate}."
+            given = min(filter(None, rates))
+            return f"The passage gives “{own.words}” per {given}, not per {mine.rate}."
     if all(s.quantity.per_weight for s in same) and not _BY_WEIGHT.search(own.text[mine.end :]):
         return f"The passage gives “{own.words}” by body size, not as a whole dose."
     if mine.per_weight and not any(_BY_WEIGHT.search(s.context) for s in same):
@@ -151,7 +154,9 @@ def _altered(own: _Stated, same: Sequence[_Stated]) -> str | None:
     return None
 
 
-def _misplaced(own: _Stated, stated: Sequence[_Stated], referent: str) -> str | None:
+def _misplaced(
+    own: _Stated, stated: Sequence[_Stated], referent: str, titled: frozenset[str]
+) -> str | None:
     """Both numbers may occur, and be swapped. Then another number's words fit much better."""
     mine = own.quantity
     kind = (mine.measure, mine.ordinal)
@@ -167,11 +172,12 @@ def _misplaced(own: _Stated, stated: Sequence[_Stated], referent: str) -> str | 
     if not right or not wrong:
         return None
     wanted = {term: weight / 2 for term, weight in _weighted(referent).items()} | _neighbours(own)
+    wanted = {term: weight for term, weight in wanted.items() if term not in titled}
     best = max(wrong, key=lambda other: _fit(wanted, other))
     rival = max(right, key=lambda other: _fit(wanted, other))
     leads = [_fit({t: w}, best) - _fit({t: w}, rival) for t, w in wanted.items() if w >= _TELLING]
-    unopposed = bool(leads) and min(leads) > -_TELLING / 2 and sum(leads) > 0.7 * _MARGIN
-    if unopposed or _fit(wanted, best) > _fit(wanted, rival) + _MARGIN:
+    unopposed = bool(leads) and min(leads) > -_TELLING / 2 and max(leads) > _TELLING
+    if sum(leads) > (0.7 * _MARGIN if unopposed else 1.5 * _MARGIN):
         return (
             f"For that, the passage gives “{best.words}”; “{own.words}” belongs to something else."
         )
@@ -198,12 +204,15 @@ def _neighbours(stated: _Stated) -> dict[str, float]:
         elif other.measure == mine.measure and mine.end <= other.start < end:
             cuts = list(_BREAK.finditer(text, mine.end, other.start))
             end = cuts[-1].start() if cuts else other.start
-    return _weighted(f"{text[start : mine.start]} {text[mine.end : end]}")
+    ceiling = mine.bound == ("lower" if _is_denied(stated) else "upper") and mine.is_dose
+    return _weighted(f"{text[start : mine.start]} {text[mine.end : end]} {'maximum' * ceiling}")
 
 
 def _weighted(text: str) -> dict[str, float]:
     weights = {}
     for word in content_words(text):
+        if word in _RATE_WORDS:
+            continue
         marked = word[0].isdigit() or stem(word) in _ROLES
         weights[_ROLES.get(stem(word), stem(word))] = _MARGIN if marked else rarity(word)
     return weights

@@ -11,24 +11,33 @@ from grounding.text.cues import frequency_classes, is_negated, populations
 from grounding.text.quantities import quantities
 from grounding.text.tokens import content_words
 
-_SOURCE = r"(?:(?:the|your|its|this|both|these) )(?:[\w®]+ ){0,2}?(?:leaflets?|labels?|guides?|information|passages?)"
+_SOURCE = (
+    r"(?:the|your|its|this|both|these) (?:[\w®]+ ){0,2}?"
+    r"(?:leaflets?|labels?|guides?|information|passages?)"
+)
 _ATTRIBUTION = regex.compile(
     rf"(?i)^(?:(?:according to|based on|as per) {_SOURCE},? "
-    rf"|{_SOURCE} (?:also )?(?:says|states|notes|warns|explains|adds|mentions|advises(?= that)|say|lists(?= these| the following))(?: that)?,? (?!to |nothing)"
-    r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware) that |the good news is(?: that)?,? "
+    rf"|{_SOURCE} (?:also )?(?:says|states|notes|warns|explains|adds|mentions|advises(?= that)|say"
+    r"|lists(?= these| the following))(?: that)?,? (?!to |nothing)"
+    r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware) that |the good news is"
+    r"(?: that)?,? "
     r"|(?:please|just) )"
     rf"|,? according to {_SOURCE}|,? (?:though|too|as well)(?=[.!]?$)| actually\b"
 )
 _POLAR = regex.compile(
     r"(?i)(?:(?:unfortunately|sadly|in short|(?:the )?short answer(?: is)?)[,:]? )?"
-    r"(?:(?P<yes>yes|yeah|yep|absolutely(?! not)|definitely(?! not)|certainly(?! not)|of course|sure)"
-    r"|(?P<no>no|nope|(?:absolutely|definitely|certainly) not|(?:I'm )?afraid not))(?:\s*[,.!:;–—-]+\s*|$)"
+    r"(?:(?P<yes>yes|yeah|yep|absolutely(?! not)|definitely(?! not)|certainly(?! not)|of course"
+    r"|sure)"
+    r"|(?P<no>no|nope|(?:absolutely|definitely|certainly) not|(?:I'm )?afraid not))"
+    r"(?:\s*[,.!:;–—-]+\s*|$)"
 )
 _ECHO = regex.compile(
-    r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not|n?['’]t)?[.!]?"
+    r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not"
+    r"|n?['’]t)?[.!]?"
 )
 _PRONOUN = regex.compile(
-    r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this|that) (?:happens|does)"
+    r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this"
+    r"|that) (?:happens|does)"
 )
 _FEW_WORDS = 4
 
@@ -80,7 +89,8 @@ def _context(statement: Statement) -> str:
 
 def _core(text: str, familiar: set[str]) -> tuple[str, str | None]:
     """The text without the clauses at either end that claim nothing, and a referral's condition."""
-    spans = clauses(text)
+    if not (spans := clauses(text)):
+        return text, None  # a thumb or a tick says yes
     kinds = [kind_of(text[a:b], asks=text.endswith("?"), familiar=familiar) for a, b in spans]
     if "referral" in kinds and None not in kinds:
         return "", " ".join(
@@ -129,7 +139,8 @@ def _under(lead_in: str, item: str) -> str:
     lead_in = lead_in.rstrip(":. ")
     item = item[0].lower() + item[1:] if item[1:2].islower() else item
     runs_on = regex.search(
-        r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should|cause)$",
+        r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should"
+        r"|cause)$",
         lead_in,
     )
     return f"{lead_in} {item}" if runs_on else f"{lead_in}: {item}"

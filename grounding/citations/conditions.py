@@ -7,10 +7,14 @@ import regex
 from grounding.citations.evidence import Finder, share_met
 from grounding.citations.units import Unit
 from grounding.text.concepts import concepts_of
+from grounding.text.cues import is_negated
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
-_OPENER = r"if|unless|provided|as long as|who (?:have|are|weigh)|(?:for|in) (?:patients|people|those|adults|children) with"
+_OPENER = (
+    r"if|unless|provided|as long as|who (?:have|are|weigh)"
+    r"|(?:for|in) (?:patients|people|those|adults|children) with"
+)
 _CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:[^,.;:]|[.,]\d)*)")
 _ASIDE = regex.compile(r"\s*\([^()]*\)")
 _ALSO = regex.compile(r"(?i) and (?!over|above|older|under|less|more|\d)")
@@ -35,7 +39,12 @@ def dropped_condition(claim: str, finder: Finder, context: str) -> str | None:
 def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
     """Each condition on the unit, and whether the unit's own words hold the advice too."""
     for found in _CONDITION.finditer(_ASIDE.sub("", unit.spoken)):
-        yield found[1], True
+        # Without its exception, a prohibition is only stricter.
+        if not (
+            found[0].lower().startswith("unless")
+            and is_negated(unit.in_context.replace(found[0], ""))
+        ):
+            yield found[1], True
     for lead_in in unit.above:
         for found in _CONDITION.finditer(_ASIDE.sub("", lead_in.text) if lead_in.leads else ""):
             runs_on = unit.is_item and len(found[1].split()) < 3
@@ -51,9 +60,7 @@ def _dropped(unit: Unit, finder: Finder, said: str) -> Iterator[str]:
         parts = _ALSO.split(condition)
         met = [_is_met(part, unit, finder, known) for part in parts]
         whole = inline and share_met(finder.concepts, advice) >= _GOVERNED
-        if False in met and (True in met or whole):
-            yield condition.strip()
-        elif any(
+        if (False in met and (True in met or whole)) or any(
             is_met and _is_widened(part, said, known)
             for part, is_met in zip(parts, met, strict=True)
         ):
@@ -75,7 +82,7 @@ def _is_met(part: str, unit: Unit, finder: Finder, known: set[str]) -> bool | No
 
 
 def _is_widened(part: str, said: str, known: set[str]) -> bool:
-    """ "Severe liver disease" is not any, nor "two episodes" one. Only a part's first choice counts."""
+    """Severe disease is not any disease, nor two episodes one. Only a first choice counts."""
     first = regex.split(r" or |, ", part)[0]
     if share_met(concepts_of(words(first)), known) <= _TOUCHED:
         return False

@@ -43,7 +43,7 @@ class Finder:
         own = [c for c in concepts_of(words(claim)) if not c.own or not c.own[0][0].isdigit()]
         borrowed = [c for c in concepts_of(words(referent)) if c not in own]
         self.concepts = own
-        named = _title_terms(units)
+        named = title_terms(units)
         wanted = [(c, c.weight) for c in own] + [(c, c.weight / 2) for c in borrowed]
         wanted = [(c, weight / (5 if named.issuperset(c.own) else 1)) for c, weight in wanted]
         amounts = quantities(claim)
@@ -66,7 +66,7 @@ class Finder:
 
     def coverage(self, units: Iterable[Unit]) -> float:
         """The share of the claim's own words, by weight, that these units have."""
-        found = frozenset().union(*(u.context_terms for u in units), _title_terms(self.units))
+        found = frozenset().union(*(u.context_terms for u in units), title_terms(self.units))
         return share_met(self.concepts, found)
 
     def window(self, room: int, *, fill: bool = False) -> Window:
@@ -87,7 +87,9 @@ class Finder:
                 break
             if core and unit.closes and not any(unit in other.beside for other in chosen):
                 continue  # "if any of the above apply" would seem to close another list
-            group = dict.fromkeys([*_openings(unit, self.units), *unit.above, unit, *unit.beside])
+            # A row is spoken with its headings, so they need not come twice.
+            above = [u for u in unit.above if " | " not in u.text or " | " in unit.spoken]
+            group = dict.fromkeys([*_openings(unit, self.units), *above, unit, *unit.beside])
             if core and sum(len(u.text.split()) for u in chosen | group) > room:
                 continue
             chosen |= group
@@ -119,7 +121,7 @@ def _openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:
     return [first] if untitled and not is_closed(first.text) and len(first.text) < 120 else []
 
 
-def _title_terms(units: Sequence[Unit]) -> frozenset[str]:
+def title_terms(units: Sequence[Unit]) -> frozenset[str]:
     firsts = [next(own) for _, own in groupby(units, key=lambda unit: unit.passage.id)]
     titles = [f"{unit.passage.title or ''} {unit.passage.product or ''}" for unit in firsts]
     openings = [opening.text for unit in firsts for opening in _openings(unit, [unit])]

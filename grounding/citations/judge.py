@@ -38,7 +38,7 @@ class Judge:
             self._require_time()
             try:
                 model = quick_model(self.settings) if quick else deciding_model(self.settings)
-                self._known[key] = model and _chances(model, premise, hypothesis)
+                self._known[key] = None if model is None else _chances(model, premise, hypothesis)
             except ModelUnavailable as error:
                 raise Unchecked(str(error)) from error
         return self._known[key]

@@ -8,11 +8,13 @@ from grounding.text.sentences import sentence_spans
 _AUXILIARY = r"can|could|should|may|must|will|would|is|are|am|was|do|does|did|has|have"
 _YES_OR_NO = regex.compile(
     rf"(?i)(?:^|[,;:–—-] |\b(?:so|and|but) )(?P<verb>{_AUXILIARY}) "
-    r"(?P<subject>I|you|we|he|she|it|they|there|that|this|(?:(?:my|the|a|an|our|his|her) )?[\w®'’-]+)"
+    r"(?P<subject>I|you|we|he|she|it|they|there|that|this|(?:(?:my|the|a|an|our|his"
+    r"|her) )?[\w®'’-]+)"
     r" (?P<rest>.+?)(?=, (?:and|or) (?:can|should|is|do|how|what)\b|[?.!]*$)"
 )
 _REQUEST = regex.compile(
-    r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show|remind|go)"
+    r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show"
+    r"|remind|go)"
 )
 _PERSON = {
     "i": "you",

@@ -17,8 +17,10 @@ _HEDGED = regex.compile(
     r"(?i)\b(?:may|might|could|can(?!['’]t|not)|sometimes|possibl[ey]|usually|generally)\b"
 )
 _CERTAIN = regex.compile(
-    r"(?i)\b(?:(?:will|always) (?:\w+ly |always )?(?:cause|lead|make|get|develop|have|harm|worsen|damage|raise"
-    r"|increase|happen|occur|experience)s?|everyone|everybody|definitely|certainly|guarantee[sd]?|permanently)\b"
+    r"(?i)\b(?:(?:will|always) (?:\w+ly |always )?(?:cause|lead|make|get|develop|have|harm|worsen"
+    r"|damage|raise"
+    r"|increase|happen|occur|experience)s?|everyone|everybody|definitely|certainly|guarantee[sd]?"
+    r"|permanently)\b"
 )
 
 
@@ -94,6 +96,7 @@ def _other_frequency(claim: str, about: Sequence[Unit]) -> Iterator[str]:
 
 def _overclaim(claim: str, about: Sequence[Unit]) -> Iterator[str]:
     certain = _CERTAIN.search(claim)
-    if certain and not _HEDGED.search(claim[: certain.start()]) and not is_negated(claim):
-        if all(_HEDGED.search(u.in_context) and not _CERTAIN.search(u.in_context) for u in about):
-            yield f"The passage says only that this may happen: “{certain[0]}” says more."
+    if not certain or _HEDGED.search(claim[: certain.start()]) or is_negated(claim):
+        return
+    if all(_HEDGED.search(u.in_context) and not _CERTAIN.search(u.in_context) for u in about):
+        yield f"The passage says only that this may happen: “{certain[0]}” says more."

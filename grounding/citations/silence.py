@@ -13,25 +13,34 @@ from grounding.text.tokens import terms, words
 
 _SOURCE = (
     r"(?:(?:the|your|this|these|its|my|our) )?(?:[\w®]+ ){0,2}?"
-    r"(?:leaflets?|labels?|guides?|information|passages?|sources?|sections?|extracts?|excerpts?|text)"
+    r"(?:leaflets?|labels?|guides?|information|passages?|sources?|sections?|extracts?|excerpts?"
+    r"|text)"
     r"(?: (?:I have|I can see|provided|given|here|available|itself))*"
 )
-_TELLS = r"say|mention|explain|cover|specify|list|give|include|state|address|discuss|describe|provide|tell (?:you|us)|go into|suggest|name"
+_TELLS = (
+    r"say|mention|explain|cover|specify|list|give|include|state|address|discuss|describe|provide"
+    r"|tell (?:you|us)|go into|suggest|name"
+)
 _SILENT = regex.compile(
     rf"(?i)(?:(?:as for|regarding|on|about|for) (?P<topic>[^,]{{1,60}}), )?"
     rf"(?:(?:{_SOURCE}|it) (?:(?:does|do)(?: not|n['’]t) (?:\w+ly )?(?:{_TELLS})"
-    r"|(?:says?|has|have) nothing|(?:gives?|has|have|makes?|offers?|contains?|lists?|mentions?) no|(?:is|are) silent)"
+    r"|(?:says?|has|have) nothing|(?:gives?|has|have|makes?|offers?|contains?|lists?|mentions?) no"
+    r"|(?:is|are) silent)"
     rf"|I (?:could|can|do|did)(?: ?not|n?['’]t) (?:find|see|have)(?= (?:any|information|details))"
-    rf"|(?:there['’]s|there is) (?:nothing|no (?:\w+ )?(?:information|mention|advice|guidance))(?=.* in {_SOURCE})"
+    r"|(?:there['’]s|there is) (?:nothing|no (?:\w+ )?(?:information|mention|advice"
+    rf"|guidance))(?=.* in {_SOURCE})"
     rf"|nothing in {_SOURCE} (?:{_TELLS})e?s)(?P<subject>[^;]*)"
-    rf"|(?P<subject>[^,;]{{1,80}}) (?:is|are)(?: not|n['’]t) (?:mentioned|covered|listed|addressed) (?:in|by) {_SOURCE}"
+    rf"|(?P<subject>[^,;]{{1,80}}) (?:is|are)(?: not|n['’]t) (?:mentioned|covered|listed"
+    rf"|addressed) (?:in|by) {_SOURCE}"
 )
 # "It doesn't say you can't take ten" is a permission, and ", which means…" a conclusion.
 _SMUGGLED = regex.compile(
-    r"(?i)^\s*(?:that|you|it|it['’]s|to|not)\b(?!\s*$)|\b(?:so|therefore|meaning|which means|but|because|as it)\b|, (?:and|which|though)\b"
+    r"(?i)^\s*(?:that|you|it|it['’]s|to|not)\b(?!\s*$)|\b(?:so|therefore|meaning|which means|but"
+    r"|because|as it)\b|, (?:and|which|though)\b"
 )
 _ABOUT_SAYING = regex.compile(
-    rf"(?i)\b(?:in {_SOURCE}|anything|any|about|whether|warnings?|information|advice|guidance|details?|mention"
+    rf"(?i)\b(?:in {_SOURCE}|anything|any|about|whether|warnings?|information|advice|guidance"
+    r"|details?|mention"
     r"|specific(?:ally)?|exactly|still|safe|ok(?:ay)?)\b"
 )
 _SPOKEN_OF = 0.62

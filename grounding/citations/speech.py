@@ -10,16 +10,20 @@ from grounding.text.quantities import quantities
 from grounding.text.tokens import words
 
 _BREAK = regex.compile(
-    r"(?:[,;:!?]|\.(?!\d)| [-–—]|—)+\s*(?:(?:and|but|so|though|or) )?| (?:but|though|because|since) "
+    r"(?:[,;:!?]|\.(?!\d)| [-–—]|—)+\s*(?:(?:and|but|so|though|or) )?| (?:but|though|because"
+    r"|since) "
     r"| so (?=(?:please|you|your|it|ask|check|do|don|talk|speak|that)\b)"
     r"| and (?=(?:i|you|feel|please|do|don['’]t|take|remember|keep|it)\b)",
     regex.I,
 )
 # Advice, reassurance, delay, or a statement tucked inside.
 _LOADED = (
-    r"fine|ok|okay|safe|safely|harmless|normal|nothing|worry|double|extra|skip|stop|keep|continue|take|try|"
-    r"use|need|should|must|can|will|wont|is|its|are|isnt|because|since|why|such|instead|next|wait|later|"
-    r"routine|eventually|sometime|whenever|only|not|no|never|dont|probably|likely|just|usually|pass(?:es)?"
+    r"fine|ok|okay|safe|safely|harmless|normal|nothing|worry|double|extra|skip|stop|keep|continue"
+    r"|take|try|"
+    r"use|need|should|must|can|will|wont|is|its|are|isnt|because|since|why|such|instead|next|wait"
+    r"|later|"
+    r"routine|eventually|sometime|whenever|only|not|no|never|dont|probably|likely|just|usually"
+    r"|pass(?:es)?"
 )
 _TOPIC_WORD = rf"(?!(?:{_LOADED})\b)\w+"
 _DELAYS = regex.compile(
@@ -32,8 +36,10 @@ _PARTS = {
 _SOFTENER = regex.compile(r"^(?:(?:please|just|always|also|so|and|but) )+")
 _CONDITION = regex.compile(r"(?:if|when|should|for|before) \w+(?: \w+){0,14}")
 _ADVISES = regex.compile(
-    r"^(?:take|use|give|stop|start|keep|do|dont|never|always|avoid|try|skip|double|drink|mix|yes|no)\b"
-    r"|\b(?:fine|ok|okay|safe|harmless|normal|is|are|its|can|will|should|must|cures?|causes|may|not|no)\b"
+    r"^(?:take|use|give|stop|start|keep|do|dont|never|always|avoid|try|skip|double|drink|mix|yes"
+    r"|no)\b"
+    r"|\b(?:fine|ok|okay|safe|harmless|normal|is|are|its|can|will|should|must|cures?|causes|may"
+    r"|not|no)\b"
 )
 _QUESTION_WORD = regex.compile(
     r"(?:what|when|how|who|which|where|why|if|before|while)\b(?! (?:not|about))"

@@ -16,7 +16,8 @@ from grounding.text.tokens import terms
 _LINE = regex.compile(r"[^\r\n]+")
 _LONGEST_UNIT = 700  # characters
 _REFERS_BACK = regex.compile(
-    r"(?i)(?:(?:if|when|in|after|for) )?(?:this|these|that|they|it|such|so|signs|symptoms|otherwise|then)\b"
+    r"(?i)(?:(?:if|when|in|after|for) )?(?:this|these|that|they|it|such|so|signs|symptoms"
+    r"|otherwise|then)\b"
 )
 _QUALIFIES = regex.compile(r"(?i)(?:however|but|unless|except|only|this (?:does not|only)|never)\b")
 _CLOSES_LIST = regex.compile(r"(?i)\b(?:the above|any of (?:these|them)|if (?:this|these|so))\b")

@@ -72,7 +72,7 @@ class _Finding:
 
 
 def _grounds(supported: Sequence[_Finding]) -> str:
-    """What a "yes" or a "no" rests on: the first sound sentences, and the words behind the first."""
+    """What a yes or a no rests on: the first sound sentences, and the evidence for the first."""
     said = [finding.claim.hypothesis for finding in supported if finding.claim.hypothesis][:3]
     units = [unit for finding in supported[:1] for unit in finding.support.units[:1]]
     behind = [Window([*unit.above, unit], [unit]).premise for unit in units]
@@ -141,11 +141,10 @@ class _Checker:
         elif not claim.text:
             return
         elif (subject := silent_on(claim.text)) is not None:
-            unit = speaking_of(subject, self._question, every)
-            reason = unit and f"[{unit.passage.id}] does speak of it: “{unit.text[:200]}” Say that."
-            finding.support = (
-                Support("contradicted", reason, [unit]) if unit else Support("not_covered")
-            )
+            finding.support = Support("not_covered")
+            if unit := speaking_of(subject, self._question, every):
+                reason = f"[{unit.passage.id}] does speak of it: “{unit.text[:200]}” Say that."
+                finding.support = Support("contradicted", reason, [unit])
         else:
             nearby = (id for other in statement.group for m in other.markers for id in m.ids)
             self._weigh_claim(

@@ -23,7 +23,8 @@ from grounding.text.names import active_substances, names_in, own_brand
 from grounding.text.tokens import words
 
 _PURPOSE = regex.compile(
-    r"(?i)\b(?:used|taken) for\b|\bis for$|^what (?:is|are) (?!in |the )|what it is for|what they are for|\bindications|^uses$|^purpose"
+    r"(?i)\b(?:used|taken) for\b|\bis for$|^what (?:is|are) (?!in |the )|what it is for"
+    r"|what they are for|\bindications|^uses$|^purpose"
 )
 _LEAST_SURE_FIRST: tuple[Origin, ...] = ("ocr", "corrected", "repaired", "text")
 

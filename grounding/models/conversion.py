@@ -1,4 +1,4 @@
-"""Turn a pair classifier into an int8 ONNX file. It runs in a process of its own, to free its memory."""
+"""A pair classifier to an int8 ONNX file. This runs as its own process, to free its memory."""
 
 import sys
 import warnings

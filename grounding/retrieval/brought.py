@@ -54,7 +54,7 @@ def gate_passages(query: str, passages: Sequence[Passage], settings: Settings) -
 
 
 def _subjects(text: str) -> set[str]:
-    """A passage with no title is about the names in its heading line, or else the first in its text."""
+    """With no title, it is about the names in its heading line, or else the first in its text."""
     heading, _, body = text.strip().partition("\n")
     if body and len(heading) < 150 and not is_closed(heading) and (names := own_names(heading)):
         return names

@@ -22,7 +22,7 @@ def _table(embedder: Embedder) -> tuple[Vectors, list[str]]:
 
 
 def paraphrases(embedder: Embedder, loose: dict[int, str]) -> dict[int, str]:
-    """For the words at these places, the leaflet words of the nearest lay phrase, if one is near."""
+    """For the words at these places, the leaflet words of a lay phrase that is near."""
     telling = [
         place for place, word in loose.items() if word.isalpha() and rarity(word) >= _TELLING
     ]

@@ -11,7 +11,8 @@ from grounding.text.sentences import sentence_spans
 from grounding.text.tokens import terms
 
 _BACKGROUND = regex.compile(
-    r"(?i)clinical studies$|clinical studies >|pharmaco(?:kinetic|dynamic|logical)|clinical pharmacology"
+    r"(?i)clinical studies$|clinical studies >|pharmaco(?:kinetic|dynamic|logical)"
+    r"|clinical pharmacology"
     r"|(?:non|pre)-?clinical|toxicology|: contents|in this leaflet"
 )
 _EXTRACT_WORDS = 60
@@ -92,7 +93,7 @@ def _wording(
 
 
 def extract(question: Question, candidate: Candidate, *, with_title: bool) -> str:
-    """What the cross-encoder reads: the opening, and the sentences that share most with the question."""
+    """What the cross-encoder reads: the opening, and the sentences nearest the question."""
     passage = candidate.passage
     parts = [
         line[start:end] for line in passage.text.splitlines() for start, end in sentence_spans(line)

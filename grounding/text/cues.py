@@ -4,8 +4,8 @@ import regex
 
 _GROUPS = {
     "adults": r"adults?|grown-ups?",
-    "children": r"child(?:ren)?|child['’]?s|kids?|pa?ediatrics?|bab(?:y|ies)|infants?|toddlers?|newborns?"
-    r"|my (?:son|daughter)",
+    "children": r"child(?:ren)?|child['’]?s|kids?|pa?ediatrics?|bab(?:y|ies)|infants?"
+    r"|toddlers?|newborns?|my (?:son|daughter)",
     "adolescents": r"adolescents?|teen(?:ager)?s?",
     "older people": r"elderly|older (?:people|adults|patients)|geriatrics?",
 }
@@ -13,10 +13,12 @@ _POPULATIONS = {name: regex.compile(rf"(?i)\b(?:{words})\b") for name, words in 
 _WITHIN = {"adolescents": "children", "children": "adolescents", "older people": "adults"}
 _FREQUENCY = regex.compile(r"(?i)\b(very (?:common|rare)|uncommon|common|rare)(?:ly)?\b")
 _NEGATION = regex.compile(
-    r"(?i)\b(?:not|no|never|cannot|without|avoid\w*|contra-?indicated|unless|unsuitable)\b|n['’]t\b"
+    r"(?i)\b(?:not|no|never|cannot|without|avoid\w*|contra-?indicated|unless|unsuitable|unable"
+    r"|fail\w*)\b|n['’]t\b"
 )
 URGENT = regex.compile(
-    r"(?i)\b(?:immediate(?:ly)?|straight away|right away|at once|urgent(?:ly)?|emergency|ambulance|999|911|112)\b"
+    r"(?i)\b(?:immediate(?:ly)?|straight away|right away|at once|urgent(?:ly)?|emergency|ambulance"
+    r"|999|911|112)\b"
     r"|\bgo to (?:a|the|your nearest) hospital"
 )
 

@@ -17,7 +17,8 @@ _FRACTION = "[¼½¾⅓⅔]"
 
 NUMBER = (
     rf"(?:(?:\d+ ?)?{_FRACTION}|(?:\d )?[123][/⁄][234](?![\d,.]\d|\d)"
-    rf"|(?:\d{{1,3}}(?:[\u00a0\u202f]\d{{3}})+|\d{{1,2}}(?: 000)+|\d+(?:[.,]\d+)*|\.\d+)(?: (?:{_SCALE})\b)?"
+    rf"|(?:\d{{1,3}}(?:[\u00a0\u202f]\d{{3}})+|\d{{1,2}}(?: 000)+|\d+(?:[.,]\d+)*|\.\d+)(?: "
+    rf"(?:{_SCALE})\b)?"
     rf"|(?:a |one |three )?(?:half|quarters?)\b(?: of)?(?: an?\b)?"
     rf"|(?:{_WORD}|a(?= (?:{_SCALE})))\b(?:[ -](?:{_SCALE})\b(?: and(?= (?:{_WORD})\b))?"
     rf"|(?<=ty|hundred|thousand|and)[ -](?:{_WORD})\b| point (?:{_WORD})\b)*)(?: and a half)?"

@@ -69,7 +69,8 @@ _PERIODS = (
 )
 # Digits in B12, COVID-19 or a footnote's mark are no quantity.
 _QUANTITY = regex.compile(
-    rf"(?i)(?<![\p{{L}}\d.,^])(?<!\^\(|\p{{Lu}}{{2}}-)(?:{_OFTEN_WORD}|{_SHARE}|{_AMOUNT}|{_PERIODS})"
+    rf"(?i)(?<![\p{{L}}\d.,^])(?<!\^\(|\p{{Lu}}{{2}}-)(?:{_OFTEN_WORD}|{_SHARE}|{_AMOUNT}"
+    rf"|{_PERIODS})"
 )
 _ABOUT = r"(?: (?:about|around|roughly|approximately|the age of|age|aged|a|an|the))* ?$"
 _NOT = r"(?:no|not|never)"
@@ -89,7 +90,8 @@ _BEFORE: tuple[tuple[Bound, regex.Pattern[str]], ...] = (
     ("lower", regex.compile(rf"(?i)(?:\b(?:{_MORE}|at least|minimum(?: of)?)|[>≥]=?){_ABOUT}")),
 )
 _AFTER = regex.compile(
-    r"(?i)(?: of age| old)?(?: (?:or|and) (?:(?P<lower>more|over|above|older|greater|higher|longer|up)"
+    r"(?i)(?: of age| old)?(?: (?:or|and) (?:(?P<lower>more|over|above|older|greater|higher|longer"
+    r"|up)"
     r"|(?P<upper>less|under|below|younger|fewer|lower))\b(?! than| \d)|(?P<lower>\+| onwards?))"
 )
 _RATE = regex.compile(

@@ -142,6 +142,7 @@ def test_a_courtesy_claims_nothing(courtesy):
         "Ask your pharmacist about taking ibuprofen too.",
         "If your lips swell, ask your pharmacist.",
         "Have you tried doubling it?",
+        "👍",
         "The leaflet doesn't say you can't take more.",
         "The leaflet doesn't mention alcohol, so it is safe.",
     ],
