@@ -20,6 +20,10 @@ _PERIODS = {
     "weekly": r"week|7 days",
     "monthly": r"month|4 weeks",
 }
+# An answer's count of its own points is no figure of the leaflet's.
+_COUNTED = regex.compile(
+    r" (?:\w+ )?(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps|rules)\b"
+)
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
 _MARGIN = 2.0  # by which another number's words must fit better
 _RATE_WORDS = ("daily", "day", "weekly", "dose", "dosage", "doses")  # they go with any dose
@@ -64,6 +68,12 @@ def quantity_fault(claim: Claim, units: Sequence[Unit], question: str) -> str | 
     claimed = [_Stated(q, item, claim.text) for q in quantities(item)]
     claimed += [_Stated(q, claim.text, claim.text) for q in quantities(claim.lead_in)]
     for own in claimed:
+        if (
+            not own.quantity.measure
+            and own.words.isalpha()
+            and _COUNTED.match(own.text, own.quantity.end)
+        ):
+            continue
         if any(q.has(own.quantity, 0) for q in asked) and _meets_a_bound(own.quantity, stated):
             continue
         for place in range(len(own.quantity.values)):

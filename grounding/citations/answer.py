@@ -22,6 +22,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["re
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _MARKERS_AFTER = regex.compile(rf"(?:[ \t]*{_MASK}+[,;]?)+[.*_]*")
 _STOP_THEN_MARKER = regex.compile(rf"(?<=[.!?][*_”\"')]*){_MASK}")
+_MEANINGFUL = regex.compile(r"[\p{L}\p{N}\p{So}]")
 _CELL_BREAK = regex.compile(r"(?<!\\)\|")
 _BLOCK_MARKS = regex.compile(r"^[ \t]*(?:#+ +|>(?! ?\d) ?)*")
 
@@ -120,7 +121,7 @@ class _Parser:
         start, end = self._lines[first], self._lines[min(last, len(self._lines) - 1)]
         if quiet and not any(c.isalnum() or c == _MASK for c in self._text[start:end]):
             return
-        only_markers = not any(map(str.isalnum, self._text[start:end]))
+        only_markers = not _MEANINGFUL.search(self._text[start:end].replace(_MASK, ""))
         if not self._lead_ins and not only_markers:
             self._group = []
         # A line that opens with "•" is an item to a reader, though not to Markdown.
@@ -146,7 +147,7 @@ class _Parser:
         for first, last in self._spans(start, end):
             raw = self._text[first:last]
             text = _plain(regex.sub(r"(?m)(?<=\n)[ \t]*>(?! ?\d)", " ", raw)).lstrip(", ")
-            if not regex.search(r"[\p{L}\p{N}\p{So}]", text):
+            if not _MEANINGFUL.search(text):
                 self._attach(first, last)
                 continue
             is_heading = kind == "prose" and (first, last) == (start, end) and _is_label(raw)

@@ -21,7 +21,7 @@ _ATTRIBUTION = regex.compile(
     r"|lists(?= these| the following))(?: that)?,? (?!to |nothing)"
     r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware) that |the good news is"
     r"(?: that)?,? "
-    r"|(?:please|just) )"
+    r"|(?:please|just|from there,?|instead,|because of (?:this|that),?|that['’]s (?:why|because)) )"
     rf"|,? according to {_SOURCE}|,? (?:though|too|as well)(?=[.!]?$)| actually\b"
 )
 _POLAR = regex.compile(
@@ -32,8 +32,9 @@ _POLAR = regex.compile(
     r"(?:\s*[,.!:;–—-]+\s*|$)"
 )
 _ECHO = regex.compile(
-    r"(?i)(?:you|it|they|there|he|she) (?:can|could|should|is|are|does|do|may)(?: ?not"
-    r"|n?['’]t)?[.!]?"
+    r"(?i)(?:you|it|that|they|both|there|he|she)(?:['’]s| (?:can|could|should|is|are|does|do|may"
+    r"|might))"
+    r"(?: ?not|n?['’]t)?(?: (?:be|possible|happen|likely))?[.!]?"
 )
 _PRONOUN = regex.compile(
     r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this"

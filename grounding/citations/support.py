@@ -62,15 +62,23 @@ def _entailment(
     if chances.entailed >= judge.settings.min_entailment or chances.contradicted >= _CONTRADICTS:
         return short, chances
     # The claim may put in other words what the short window missed.
-    wide = finder.window(_WIDE, fill=True)
+    wide, window = finder.window(_WIDE, fill=True), short
+    coverage = finder.coverage(wide.units)
     if len(wide.units) > len(short.units) and (
         again := judge.surely(wide.premise, claim.hypothesis)
     ):
         # Where it found nothing more, the model may be taking what it knows for what it has read.
-        found_more = finder.coverage(wide.units) > finder.coverage(short.units) + _MORE
-        if found_more or again.entailed >= _CLEAR:
-            return Window(wide.units, wide.core[: len(short.core) + 1]), again
-    return short, chances
+        found_more = coverage > finder.coverage(short.units) + _MORE
+        if found_more or coverage >= _CLEAR_COVERAGE or again.entailed >= _CLEAR:
+            window, chances = Window(wide.units, wide.core[: len(short.core) + 1]), again
+    # The large model calls many fair paraphrases neutral. Where it does not object and next to
+    # nothing in the claim is new, the quick one may settle it.
+    neutral = chances.entailed < judge.settings.min_entailment and chances.contradicted < _MORE
+    if neutral and coverage >= _CLEAR_COVERAGE:
+        quick = judge.quickly(wide.premise, claim.hypothesis)
+        if quick and quick.entailed >= _CLEAR:
+            return Window(wide.units, wide.core[: len(short.core) + 1]), quick
+    return window, chances
 
 
 def dissent(claim: Claim, units: Sequence[Unit], judge: Judge) -> tuple[Support | None, list[str]]:

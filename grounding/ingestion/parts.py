@@ -17,7 +17,9 @@ _LEAFLET = regex.compile(
     |prospecto|folheto\ informativo|foglio\ illustrativo|gebrauchsinformation|packungsbeilage
     |notice(?=\ ?:\ information)|bijsluiter|indlægsseddel|bipacksedel|pakningsvedlegg
     |pakkausseloste|ulotka\ dołączona\ do\ opakowania)
-    (?:\ ?[:–-]?\ (?:informa|tietoa|oplysninger)\w*(?:\ \w+){0,4}|\ label)?:?""",
+    (?:\ ?[:–-]?\ (?:informa|tietoa|oplysninger)\w*
+    (?:\ (?:(?-i:\p{Ll}+)|for|the|to|patient\w*|users?|anwender|para|el|usuario|paciente)\b){0,4}
+    |\ label)?:?""",
     regex.I | regex.X,
 )
 _INSTRUCTIONS = regex.compile(r"INSTRUCTIONS FOR USE|Instructions for Use")
@@ -66,7 +68,11 @@ class Part:
 
 
 def is_part_title(text: str) -> bool:
-    return len(text) < 150 and any(p.fullmatch(text) for p in (_LEAFLET, _PRESCRIBERS))
+    """Also where the product's name runs on from the title."""
+    leaflet = _LEAFLET.match(text)
+    named = leaflet and has_form_or_strength(text[leaflet.end() :])
+    whole = any(pattern.fullmatch(text) for pattern in (_LEAFLET, _PRESCRIBERS))
+    return len(text) < 150 and bool(named or whole)
 
 
 def split_parts(blocks: list[Block]) -> list[Part]:

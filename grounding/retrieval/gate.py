@@ -131,7 +131,8 @@ def _broken_rule(
             return "other_product"
     elif candidate.names:
         # Its leaflet is about something else, and at most mentions the subject in passing.
-        if question.medicines or question.strangers:
+        subjects = {*question.medicines, *question.strangers}
+        if subjects and subjects.isdisjoint(words(candidate.passage.title or "")):
             return "unknown_subject"
     elif question.medicines and not any(_speaks_of(candidate, name) for name in question.medicines):
         return "unknown_subject"

@@ -212,6 +212,8 @@ def _read(text: str, match: regex.Match[str]) -> Iterator[Quantity]:
 
 
 def _bound(before: str, after: str) -> Bound | None:
+    if "least up to" in before:
+        return None
     if found := _AFTER.match(after):
         return "lower" if found["lower"] else "upper"
     return next((bound for bound, pattern in _BEFORE if pattern.search(before)), None)

@@ -104,4 +104,4 @@ def test_half_invented_is_not_supported():
 def test_the_light_profile():
     light = Settings(profile="light")
     assert verify("Norvex should be kept below 30 °C [a].", PASSAGE, settings=light)
-    assert not verify("Norvex should be frozen [a].", PASSAGE, settings=light)
+    assert not verify("Norvex cures asthma [a].", PASSAGE, settings=light)

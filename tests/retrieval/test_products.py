@@ -61,7 +61,7 @@ def test_patients_words_reach_the_leaflets(samples, query, phrase):
 def test_two_medicines_get_each_ones_warnings(samples):
     found = samples.retrieve("Can I take Pelquin together with Lumetrin?")
     assert {"Other medicines and Pelquin", "Other medicines and Lumetrin"} <= {
-        passage.section.rpartition(" > ")[2] for passage in found.passages
+        (passage.section or "").rpartition(" > ")[2] for passage in found.passages
     }
 
 
