@@ -2,7 +2,9 @@
 
 import functools
 import getpass
+import io
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,6 +46,8 @@ def finish(*, ok: bool) -> None:
 def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal with no µ must not stop a command
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             command(**options)
         except GroundingError as error:

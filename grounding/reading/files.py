@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from grounding.errors import InvalidInput, LimitExceeded, UnreadableFile
+from grounding.errors import GroundingError, InvalidInput, LimitExceeded, UnreadableFile
 from grounding.reading import limits
 from grounding.reading.blocks import Block, Cell, Reading, row_text
 from grounding.reading.docx import read_docx
@@ -69,6 +69,10 @@ def read_bytes(data: bytes, name: str, extension: str) -> Reading:
         reading = _reader_for(data, extension.lower())(data)
     except (UnreadableFile, LimitExceeded) as error:
         raise type(error)(f"{name}: {error}.") from error
+    except GroundingError:
+        raise
+    except Exception as error:  # a damaged file fails inside the parsers in countless ways
+        raise UnreadableFile(f"{name}: it cannot be read ({error!r}). Save it anew.") from error
     _mend(reading)
     infer_structure(reading.blocks)
     withhold_dependants(reading.blocks)
