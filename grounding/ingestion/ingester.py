@@ -72,7 +72,7 @@ class Ingester:
                     store.note_attempt(held, path=path, failure=None)
                     return self._report(store, source.key, "unchanged")
                 if version:
-                    _require_same_document(held, source, path, version.title)
+                    _require_same_document(held, source, path, version)
                     store.add_version(source.key, held, version, approval, path)
                     return self._report(store, source.key, "replaced" if held else "added")
                 known = store.vectors_by_input(held, embedder_name(self._settings)) if held else {}
@@ -147,12 +147,12 @@ def _is_same(held: Held, checksum: str, source: Source, arguments: Arguments) ->
 
 
 def _require_same_document(
-    held: Held | None, source: Source, path: str | None, title: str | None
+    held: Held | None, source: Source, path: str | None, version: Version
 ) -> None:
     """Many leaflets are called leaflet.pdf. One must not replace another by accident."""
     if held and source.key_is_default and held.path and held.path != path:
-        same_bytes = held.sha256 == hashlib.sha256(source.content).hexdigest()
-        if not same_bytes and (title is None or title != held.title):
+        same_bytes = held.sha256 == version.sha256
+        if not same_bytes and (version.title is None or version.title != held.title):
             raise InvalidInput(
                 f"{source.label}: the key {source.key!r} is held by {held.path} "
                 f"({held.title or 'no title'}). Give this file a key of its own, or name that "
