@@ -23,9 +23,11 @@ _PERIODS = {
 # An answer's count of what it lists is no figure of the leaflet's.
 _COUNTED = regex.compile(
     r" (?:\w+ ){0,2}(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps|rules"
-    r"|types|parts|ingredients|substances|conditions|signs|symptoms|effects|strengths|forms)\b"
+    r"|types|parts|ingredients|substances|conditions|signs|symptoms|effects|strengths|forms|uses"
+    r"|purposes|tips|factors|problems|categories|stages|sizes|causes|risks|precautions|warnings)\b"
 )
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
+_REASON = regex.compile(r"(?i)(?:, (?:so|as|even)|\b(?:so that|because)) .*")
 _TWO_DOSES = regex.compile(
     r"(?i)\btwo (?:doses|(?:\w+ ){0,2}(?:at once|together|at the same time|to ))"
 )
@@ -277,7 +279,10 @@ def _misplaced(
 
 
 def _is_denied(stated: _Stated) -> bool:
-    return is_negated(_NEGATED_BOUND.sub("", stated.context))
+    """A "not" in the reason that follows denies nothing of the quantity."""
+    reason = _REASON.search(stated.text, stated.quantity.end)
+    context = stated.context.replace(reason[0], "") if reason else stated.context
+    return is_negated(_NEGATED_BOUND.sub("", context))
 
 
 def _fit(wanted: dict[str, float], other: _Stated) -> float:

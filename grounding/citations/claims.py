@@ -21,7 +21,8 @@ _ATTRIBUTION = regex.compile(
     r"|(?:please )?(?:note|remember|keep in mind|bear in mind|be aware) that |the good news is"
     r"(?: that)?,? "
     r"|(?:please|just|from there,?|instead,|because of (?:this|that),?|for th(?:is|at) reason,?"
-    r"|as a result,?|that['’]s (?:why|because)) "
+    r"|as a result,?|that['’]s (?:why|because)|in (?:the )?future,|from now on,|going forward,) "
+    r"|always (?=leave|keep|store|swallow|shake|check|read|follow|wash|carry|tell|wait)"
     r"|it(?:['’]s| is) (?:also |always |still )?(?:a good idea|best|wise|(?:very )?important) to "
     r"|(?:also,? )?(?:be sure|make sure|remember) to )"
     rf"|,? according to {SOURCE}|,? (?:though|too|as well)(?=[.!]?$)| actually\b"
@@ -30,7 +31,16 @@ _PRONOUN = regex.compile(
     r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this"
     r"|that) (?:happens|does)|^if so\b"
 )
-_FEW_WORDS = 4
+_ON_CONDITION = regex.compile(r"(?i)\b(?:if|when|before)\b")
+_ANNOUNCED_COUNT = regex.compile(
+    r"(?i)\b(?:two|three|four|five|six) (?=(?:\w+ )?(?:things|points|steps|tips|rules|ways|options"
+    r"|uses|warnings|groups)$)"
+)
+_JOINT = regex.compile(
+    r"; (?:however, )?|, (?:and|but|so(?! that| long)|(?:al)?though|while) |,? whereas "
+)
+_GOVERNING = regex.compile(r"(?i)\b(?:if|when|unless|once|after|before|until|who)\b|^(?:for|in) ")
+_FEW_WORDS, _MOST_PARTS = 4, 3
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,19 @@ def claim_of(statement: Statement, familiar: set[str], classify: Classifier | No
     return Claim(whole, hypothesis, referent, _context(statement), polarity, lead_in, cells=cells)
 
 
+def parts_of(claim: Claim) -> list[Claim]:
+    """The statements that it joins, unless a condition or a lead-in reaches over them."""
+    parts = _JOINT.split(claim.text.rstrip(". "))
+    if claim.lead_in or claim.cells or _GOVERNING.search(parts[0]) or len(parts) > _MOST_PARTS:
+        return []
+    if len(parts) < 2 or any(len(part.split()) < _FEW_WORDS for part in parts):
+        return []
+    return [
+        Claim(part, _sentence(part), referent, f"{claim.context} {claim.text}")
+        for part, referent in zip(parts, [claim.referent, *parts], strict=False)
+    ]
+
+
 def _context(statement: Statement) -> str:
     before = statement.group[: statement.group.index(statement)]
     near = [other for other in before if other.kind == "prose"][-2:]
@@ -111,7 +134,10 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
     above = statement.lead_in
     if not above or not (above.leads or above.kind == "heading"):
         return ""
-    text = _core(opening_polarity(above.text)[1], familiar)[0]
+    whole = opening_polarity(above.text)[1]
+    text, referred_if = _core(whole, familiar)
+    if referred_if is not None and above.leads and _ON_CONDITION.search(whole):
+        text = _ATTRIBUTION.sub("", whole)  # "See a doctor if:" is what its items claim
     telling = (
         frequency_classes(above.text)
         or populations(above.text)
@@ -124,6 +150,7 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
         text = text if telling and above.kind == "heading" else ""
     elif not text and telling:
         text = regex.sub(r"(?i)^here(?:['’]s| is| are) ", "", above.text)
+    text = _ANNOUNCED_COUNT.sub("these ", text.rstrip(": "))
     outer = _lead_in(above, familiar) if above.kind == "item" else ""
     return _under(outer, text) if outer and text else text or outer
 

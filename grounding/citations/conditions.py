@@ -23,6 +23,7 @@ _ALSO = regex.compile(
 _POINTS_TO_LIST = regex.compile(r"(?i)\b(?:following|these|such|below)\b")
 _SUCH_AS = regex.compile(r"(?i)\b(?:such as|like|including)\b")
 _UP_TO_OR = regex.compile(r"(?:[,;][^,.;:]*)*?[,;] (?:and/)?or [^,.;:]*")
+_FOR_THOSE_WHO = regex.compile(r"(?i)\bwho (?:have|are|weigh):$")
 _TWICE = regex.compile(r"(?i)\b(?:twice|second)\b")
 _SEVERE = regex.compile(r"(?i)\bsevere")
 _SEVERE_OR_SO = regex.compile(
@@ -63,6 +64,8 @@ def _known(said: str) -> set[str]:
 def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) -> Iterator[str]:
     said, has_own = f"{claim} {context}", bool(_CONDITION.search(claim))
     known, elsewhere = _known(said), _known(answer)
+    if not has_own:
+        yield from _unnamed_group(unit, finder, known, elsewhere)
     for condition, inline in _conditions(unit):
         advice = unit.terms - set(terms(condition))
         if inline and share_met(finder.concepts, advice) < _GOVERNED / 2:
@@ -80,6 +83,20 @@ def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) 
             for part, is_met in zip(parts, met, strict=True)
         ):
             yield condition.strip()
+
+
+def _unnamed_group(
+    unit: Unit, finder: Finder, known: set[str], elsewhere: set[str]
+) -> Iterator[str]:
+    """It is "for adults who have:" what the list gives, and the answer names none of that."""
+    for lead_in in filter(lambda above: _FOR_THOSE_WHO.search(above.text), unit.above):
+        items = _items_of(lead_in, finder)
+        wanted = [c for c in concepts_of(words(" ".join(i.text for i in items))) if c.own]
+        wanted = [concept for concept in wanted if concept.own[0] not in lead_in.terms]
+        governed = share_met(finder.concepts, lead_in.terms) >= _GOVERNED
+        is_named = share_met(wanted, known) > _TOUCHED or share_met(wanted, elsewhere) >= _STATED
+        if governed and not is_negated(lead_in.text) and not is_named:
+            yield " ".join(item.spoken for item in items)[:200]
 
 
 def _names_an_alternative(condition: str, unit: Unit, known: set[str]) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+import regex
+
 from grounding.citations.units import Unit
 from grounding.text.concepts import Concept, concepts_of
 from grounding.text.context import section_path
@@ -12,7 +14,9 @@ from grounding.text.sentences import is_closed
 from grounding.text.tokens import terms, words
 
 _UNDER_HEADING = 0.6  # of a match in the unit itself
-_QUANTITY_WEIGHT = 2.5
+_QUANTITY_WEIGHT, _NEXT_DOOR = 2.5, 1.0
+# Every European leaflet bars patients under this heading, and the model reads it as leave to take.
+_MISLEADS = regex.compile(r"(?i)[\d. ]*what you need to know before you (?:take|use) [^.,:]+")
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,11 @@ class Window:
     def premise(self) -> str:
         parts = []
         for passage, own in groupby(self.units, key=lambda unit: unit.passage):
-            section = " - ".join(section_path(passage.section)[-2:])[-160:]
+            path = [part for part in section_path(passage.section) if not _MISLEADS.fullmatch(part)]
+            section = " - ".join(path[-2:])[-160:]
             lines = [(passage.product or passage.title or "")[:70], section]
             parts += [f"{line}." for line in lines if line]
-            parts += [_ended(unit) for unit in own]
+            parts += [_ended(u) for u in own if not _MISLEADS.fullmatch(u.spoken)]
         return " ".join(parts)
 
 
@@ -79,8 +84,10 @@ class Finder:
 
         def added(unit: Unit) -> float:
             gains = self._gains[unit]
-            return sum(max(0.0, g - h) for g, h in zip(gains, had, strict=True)) + 0.1 * sum(gains)
+            new = sum(max(0.0, g - h) for g, h in zip(gains, had, strict=True))
+            return new + 0.1 * sum(gains) + (nearness.get(unit, 0.0) if fill else 0.0)
 
+        nearness: dict[Unit, float] = {}
         waiting = self.ranked()[:60]
         while waiting:
             unit = max(waiting, key=added)
@@ -91,13 +98,23 @@ class Finder:
                 continue  # "if any of the above apply" would seem to close another list
             # A row is spoken with its headings, so they need not come twice.
             above = [u for u in unit.above if " | " not in u.text or " | " in unit.spoken]
-            group = dict.fromkeys([*_openings(unit, self.units), *above, unit, *unit.beside])
+            group = dict.fromkeys([*openings(unit, self.units), *above, unit, *unit.beside])
             if core and sum(len(u.text.split()) for u in chosen | group) > room:
                 continue
             chosen |= group
             core.append(unit)
             had = list(map(max, had, self._gains[unit]))
+            nearness = nearness or self._around(unit)
         return Window([unit for unit in self.units if unit in chosen], core)
+
+    def _around(self, best: Unit) -> dict[Unit, float]:
+        """What a claim adds in other words most often comes from the sentences next door."""
+        place = self.units.index(best)
+        return {
+            unit: _NEXT_DOOR / (other - place if other > place else place - other + 0.5)
+            for other, unit in enumerate(self.units)
+            if unit is not best and unit.passage is best.passage
+        }
 
 
 def share_met(concepts: Sequence[Concept], found: Collection[str]) -> float:
@@ -116,7 +133,7 @@ def _met(concept: Concept, unit: Unit) -> float:
     )
 
 
-def _openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:
+def openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:
     """A passage with no title of its own may open with one."""
     first = next(other for other in units if other.passage is unit.passage)
     untitled = not (first.passage.title or first.passage.product)
@@ -126,5 +143,5 @@ def _openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:
 def title_terms(units: Sequence[Unit]) -> frozenset[str]:
     firsts = [next(own) for _, own in groupby(units, key=lambda unit: unit.passage.id)]
     titles = [f"{unit.passage.title or ''} {unit.passage.product or ''}" for unit in firsts]
-    openings = [opening.text for unit in firsts for opening in _openings(unit, [unit])]
-    return frozenset(terms(" ".join(titles + openings)))
+    titles += [opening.text for unit in firsts for opening in openings(unit, [unit])]
+    return frozenset(terms(" ".join(titles)))

@@ -1,12 +1,14 @@
 """“Yes” and “No” are judged with the question."""
 
+import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Literal
 
 import regex
 
 from grounding.citations.evidence import Finder
-from grounding.citations.judge import Judge
+from grounding.citations.judge import Chances, Judge
 from grounding.citations.units import Unit
 from grounding.text.sentences import sentence_spans
 
@@ -33,9 +35,10 @@ _AUXILIARY = r"can|could|should|may|must|will|would|is|are|am|was|do|does|did|ha
 _YES_OR_NO = regex.compile(
     rf"(?i)(?:^|[,;:–—-] |\b(?:so|and|but) )(?P<verb>{_AUXILIARY}) "
     r"(?P<subject>I|you|we|he|she|it|they|there|that|this|(?:(?:my|the|a|an|our|his"
-    r"|her) )?[\w®'’-]+)"
+    r"|her) )?(?:\w+[ -](?:year|month|week)[ -]old|\d[\d,.]* ?\w+|[\w®'’-]+))"
     r" (?P<rest>.+?)(?=, (?:and|or) (?:can|should|is|do|how|what)\b|[?.!]*$)"
 )
+_CLIPPED = regex.compile(r"(?i)^any(?:thing)? (?=.*\?$)")
 _REQUEST = regex.compile(
     r"(?i)(?:can|could|would|will) you (?:please )?(?:give|tell|explain|help|list|summari|show"
     r"|remind|go)"
@@ -54,9 +57,12 @@ _PERSON = {
     "myself": "yourself",
     "mine": "yours",
     "anything": "something",
+    "anyone": "someone",
+    "anybody": "somebody",
 }
 # An answer seldom restates its question, so it need only lean clearly the right way.
-_LEAST, _ODDS, _RULED_OUT = 0.02, 3, 0.9
+_LEANS, _SETTLED, _RULED_OUT = 1.5, 5.0, -3.5  # log odds
+_NOISE = 0.01
 _ROOM = 70  # words of evidence
 
 
@@ -87,6 +93,7 @@ def proposition(question: str) -> tuple[str, str] | None:
     for index, sentence in reversed(list(enumerate(sentences))):
         if _REQUEST.match(sentence):
             return "", ""
+        sentence = _CLIPPED.sub(r"Is there \g<0>", sentence)
         if asked := _YES_OR_NO.search(sentence):
             verb = "" if asked["verb"].lower() in ("do", "does") else asked["verb"].lower()
             stated = _addressed(" ".join(filter(None, [asked["subject"], verb, asked["rest"]])))
@@ -112,24 +119,28 @@ def polar_fault(
     if not grounds:
         return f"“{word}” needs a cited sentence that gives its grounds."
 
-    def leaning(premise: str) -> tuple[float, float]:
-        """How far the premise is for this answer, and how far against it."""
-        if not (chances := judge.surely(f"{facts} {premise}".strip(), stated)):
-            return 0.0, 0.0
-        if polarity == "maybe":
-            return 1.0, chances.contradicted >= _RULED_OUT
-        return chances[::-1] if polarity == "no" else chances
+    def leaning(premise: str) -> float:
+        """Log odds for this answer. The model misreads the two forms in different cases."""
+        restated = judge.surely(f"{facts} {premise}".strip(), stated)
+        quoted = judge.surely(f"Question: {question} Answer: {premise}", "The answer is yes.")
+        for_yes = sum(map(_log_odds, filter(None, (restated, quoted))))
+        return -for_yes if polarity == "no" else for_yes
 
-    own = other = 0.0
-    for for_it, against in map(leaning, grounds):
-        own, other = own + for_it, other + against
-        if own > max(_LEAST, _ODDS * other):
-            # True grounds may be beside the point, while the passages say the opposite.
-            on_it = Finder(f"{facts} {stated}", units).window(_ROOM, fill=True)
-            if leaning(on_it.premise)[1] < _RULED_OUT:
-                return None
-            break
+    leanings = accumulate(map(leaning, dict.fromkeys(grounds)))
+    if polarity == "maybe":
+        is_grounded = next(leanings) > _RULED_OUT
+    else:
+        first = next(leanings)
+        is_grounded = (first if abs(first) >= _SETTLED else next(leanings, first)) >= _LEANS
+    # True grounds may be beside the point, while the passages say the opposite.
+    on_it = Finder(f"{facts} {stated}", units).window(_ROOM, fill=True)
+    if is_grounded and leaning(on_it.premise) > _RULED_OUT:
+        return None
     return f"The passages do not make the answer “{word}”. Say what they say, without it."
+
+
+def _log_odds(chances: Chances) -> float:
+    return math.log((chances.entailed + _NOISE) / (chances.contradicted + _NOISE))
 
 
 def _is_open(question: str) -> bool:

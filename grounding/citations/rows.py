@@ -59,10 +59,13 @@ def on_subject(subject: str, said: str, units: Sequence[Unit]) -> Sequence[Unit]
     finder = Finder(said, units)
     own = [unit for unit in units if met[unit] >= 0.75 * most]
     lines = {(u.passage.id, u.line) for unit in own for u in (unit, *unit.above, *unit.beside)}
+    own_lines = {(unit.passage.id, unit.line) for unit in own}
     best = _LEAD * max(map(finder.worth, own))
     lists = {tuple(unit.above) for unit in own if _is_entry(unit)}
 
     def is_rival(unit: Unit) -> bool:
+        if unit.is_item and unit.above and (unit.passage.id, unit.above[-1].line) in own_lines:
+            return False  # the list that the subject's own paragraph opens
         return finder.worth(unit) > best or (_is_entry(unit) and tuple(unit.above) in lists)
 
     return [u for u in units if (u.passage.id, u.line) in lines or not is_rival(u)]

@@ -9,7 +9,14 @@ from grounding.citations.conditions import dropped_condition
 from grounding.citations.evidence import Finder
 from grounding.citations.signs import sign_of_another
 from grounding.citations.units import Unit
-from grounding.text.cues import are_apart, frequency_classes, is_negated, populations, without_cues
+from grounding.text.cues import (
+    are_apart,
+    frequency_classes,
+    is_negated,
+    organs,
+    populations,
+    without_cues,
+)
 from grounding.text.medicines import could_be_name, medicine
 from grounding.text.quantities import quantities
 from grounding.text.tokens import stem, terms, words
@@ -38,6 +45,8 @@ _FORBIDS = regex.compile(
     r"(?i)\b(?:(?:do|must|should|can) ?n[o'’]?t|never) (?:ever )?(?:take|use|be taken|be used)\b"
     r"(?!.*\b(?:without|before|until|unless|more|extra)\b)"
 )
+_BETWEEN_CLAUSES = regex.compile(r"; |,? (?:while|whereas|but) |, and ")
+_NAMED = 0.7
 _CONSULTS = regex.compile(
     rf"(?i)\b(?:talk|speak|tell|ask|check)\b.{{1,30}}{_PRESCRIBER}.*\bbefore\b"
 )
@@ -52,6 +61,8 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *_other_medicine(text, units, question),
         *_other_population(text, about),
         *_other_frequency(text, about),
+        *_frequencies_swapped(text, units),
+        *_other_organ(text, about, units, question),
         *_overclaim(text, about),
         *_doctors_decision(text, about),
         *_forbidden(text, about),
@@ -116,6 +127,23 @@ def _other_frequency(claim: str, about: Sequence[Unit]) -> Iterator[str]:
     stated = [next(filter(None, classes), set[str]()) for classes in nearest_first]
     if len(claimed) == 1 and all(some and not some & claimed for some in stated):
         yield f"The passage calls this {min(stated[0])}, not {min(claimed)}."
+
+
+def _frequencies_swapped(claim: str, units: Sequence[Unit]) -> Iterator[str]:
+    clauses = _BETWEEN_CLAUSES.split(claim) if len(frequency_classes(claim)) > 1 else []
+    for clause in clauses:
+        if Finder(without_cues(clause), units).coverage(units) >= _NAMED:
+            yield from _other_frequency(clause, _best_units(clause, "", units))
+
+
+def _other_organ(
+    claim: str, about: Sequence[Unit], units: Sequence[Unit], question: str
+) -> Iterator[str]:
+    claimed = organs(claim)
+    known = organs(" ".join([question, *(unit.in_context for unit in units)]))
+    stated = organs(" ".join(unit.in_context for unit in units if unit in about or unit.is_item))
+    if claimed - known and stated - claimed:
+        yield f"The passage speaks of the {min(stated - claimed)}, not the {min(claimed - known)}."
 
 
 def _overclaim(claim: str, about: Sequence[Unit]) -> Iterator[str]:

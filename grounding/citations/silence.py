@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import regex
 
@@ -43,8 +44,9 @@ _SMUGGLED = regex.compile(
 _ABOUT_SAYING = regex.compile(
     rf"(?i)\b(?:in {SOURCE}|anything|any|about|whether|warnings?|information|advice|guidance"
     r"|details?|mention"
-    r"|specific(?:ally)?|exactly|still|safe|ok(?:ay)?)\b"
+    r"|specific(?:ally)?|by name|in particular|as such|exactly|still|safe|ok(?:ay)?)\b"
 )
+_BY_NAME = regex.compile(r"(?i)\b(?:specifically|by name|in particular|as such)$")
 _SPOKEN_OF = 0.62
 _EXAMPLES = regex.compile(r"(?i)such as|includ|for example|e\.g\.|instead|alternative")
 _ANSWERED_BY: tuple[tuple[str, Callable[[Unit], bool]], ...] = (
@@ -58,7 +60,7 @@ _ANSWERED_BY: tuple[tuple[str, Callable[[Unit], bool]], ...] = (
     ),
     (
         r"how (?:much|many|often|common|likely)|\bdos(?:e|age)\b",
-        lambda unit: bool(quantities(unit.in_context)),
+        lambda unit: bool(unit.quantities) or any(q.measure for q in quantities(unit.in_context)),
     ),
     (
         r"\bwhy\b",
@@ -75,8 +77,11 @@ def silent_on(claim: str) -> str | None:
     return f"{found['topic'] or ''} {found['subject']}".strip()
 
 
-def speaking_of(subject: str, question: str, units: Sequence[Unit]) -> Unit | None:
-    """A unit that does speak of the subject. A subject of "that" alone is the question's."""
+def speaking_of(subject: str, question: str, said: str, units: Sequence[Unit]) -> Unit | None:
+    """A unit that does speak of the subject. A subject of "that" alone is the question's.
+
+    An answer that `said` what the passage has on alcohol may add that it does not name wine.
+    """
     titles = {term for u in units for term in terms(f"{u.passage.title} {u.passage.product}")}
     titles |= {
         term
@@ -92,6 +97,8 @@ def speaking_of(subject: str, question: str, units: Sequence[Unit]) -> Unit | No
     wanted = concepts(subject) or concepts(question) or concepts(subject, least=0)
     if not wanted:
         return None
+    by_name, told = _BY_NAME.search(subject), set(terms(said))
+    wanted = [replace(c, alike=()) if by_name or told >= set(c.alike) else c for c in wanted]
     rarest = max(wanted, key=lambda concept: concept.weight)
     tests = [test for pattern, test in _ANSWERED_BY if regex.search(pattern, subject, regex.I)]
     floor = 0.95 if regex.match(r"(?i)\s*(?:which|what)\b", subject) else _SPOKEN_OF

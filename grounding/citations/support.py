@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from grounding.citations.amounts import in_passages_units, quantity_fault
-from grounding.citations.claims import Claim
+from grounding.citations.claims import Claim, parts_of
 from grounding.citations.evidence import Finder, Window
 from grounding.citations.judge import Chances, Judge, Unchecked
 from grounding.citations.rows import on_subject
@@ -47,12 +47,26 @@ def support(
     least = max(judge.settings.min_entailment, _CLEAR * unlike)
     if chances.entailed >= least and chances.contradicted < _TORN:
         return Support("supported", None, window.core)
+    if chances.contradicted < _TORN and (found := _by_parts(claim, units, question, answer, judge)):
+        return found
     quoted = window.core[0].text[:200]
     if chances.contradicted >= 0.5:
         reason = f"The passage says otherwise: “{quoted}” Say that, or leave this out."
         return Support("contradicted", reason, window.core[:1])
     reason = f"The passage does not say all of this. The nearest is: “{quoted}” Keep to its words."
     return Support("unsupported", reason)
+
+
+def _by_parts(
+    claim: Claim, units: Sequence[Unit], question: str, answer: str, judge: Judge
+) -> Support | None:
+    """Two statements in one sentence may need more evidence than one window holds."""
+    evidence: list[Unit] = []
+    for part in parts_of(claim):
+        if (found := support(part, units, question, answer, judge)).status != "supported":
+            return None
+        evidence += found.units
+    return Support("supported", None, list(dict.fromkeys(evidence))) if evidence else None
 
 
 def _entailment(
@@ -69,7 +83,9 @@ def _entailment(
     if least <= chances.entailed < _CLEAR:
         quick = judge.quickly(*pair)
         return short, quick if quick and quick.contradicted >= _CONTRADICTS else chances
-    if chances.entailed >= least or chances.contradicted >= _CONTRADICTS:
+    # A window that lacks half of the claim can seem to contradict it.
+    has_all = finder.coverage(short.units) >= _CLEAR
+    if chances.entailed >= least or (chances.contradicted >= _CONTRADICTS and has_all):
         return short, chances
     return _second_look(claim, finder, short, judge) or (short, chances)
 

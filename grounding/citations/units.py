@@ -148,7 +148,8 @@ def _opens_list(text: str) -> bool:
 
 
 def _could_head(text: str, *, is_first: bool) -> bool:
-    return not is_closed(text) and len(text) < 120 and (is_first or not text[0].islower())
+    is_open = not is_closed(text) or (text.endswith("?") and len(sentence_spans(text)) == 1)
+    return is_open and len(text) < 120 and (is_first or not text[0].islower())
 
 
 def _is_item(text: str, previous: str, following: str, in_list: bool, led: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from grounding.citations.answer import Statement, statements_of
 from grounding.citations.cautions import cautions, urgent_unit
 from grounding.citations.claims import Claim, claim_of
-from grounding.citations.evidence import Window
+from grounding.citations.evidence import Window, openings
 from grounding.citations.judge import Judge, Unchecked
 from grounding.citations.markers import MarkerReader, renumbered
 from grounding.citations.polar import Polarity, polar_fault
@@ -71,11 +71,11 @@ class _Finding:
     warnings: list[str] = field(default_factory=list)
 
 
-def _grounds(supported: Sequence[_Finding]) -> list[str]:
+def _grounds(supported: Sequence[_Finding], every: Sequence[Unit]) -> list[str]:
     """What a yes or a no rests on: the first sound sentences with evidence, and the first alone."""
     said = [finding.claim.hypothesis for finding in supported if finding.claim.hypothesis][:3]
     units = [unit for finding in supported[:1] for unit in finding.support.units[:1]]
-    behind = [Window([*unit.above, unit], [unit]).premise for unit in units]
+    behind = [Window([*openings(u, every), *u.above, u], [u]).premise for u in units]
     return [" ".join(behind + said), said[0]] if said else []
 
 
@@ -94,7 +94,8 @@ class _Checker:
             under = [findings[other] for other in statements if other.lead_in is statement]
             if statement.opens_list and findings[statement].support is _NO_CLAIM:
                 self._settle_lead_in(statement, findings[statement], under)
-        grounds = _grounds([f for f in findings.values() if f.support.status == "supported"])
+        supported = [f for f in findings.values() if f.support.status == "supported"]
+        grounds = _grounds(supported, self._of(list(self._units)))
         for finding in findings.values():
             if (polarity := finding.claim.polarity) and finding.support.status in _SOUND:
                 self._settle_polarity(finding, polarity, grounds)
@@ -156,7 +157,8 @@ class _Checker:
             return
         elif (subject := silent_on(claim.text)) is not None:
             finding.support = Support("not_covered")
-            if unit := speaking_of(subject, self._question, every):
+            said = self._answer[: statement.start]
+            if unit := speaking_of(subject, self._question, said, every):
                 reason = f"[{unit.passage.id}] does speak of it: “{unit.text[:200]}” Say that."
                 finding.support = Support("contradicted", reason, [unit])
         else:

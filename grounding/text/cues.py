@@ -11,6 +11,15 @@ _GROUPS = {
 }
 _POPULATIONS = {name: regex.compile(rf"(?i)\b(?:{words})\b") for name, words in _GROUPS.items()}
 _WITHIN = {"adolescents": "children", "children": "adolescents", "older people": "adults"}
+# Each with the words by which a leaflet may speak of it without naming it.
+_ORGANS = {
+    "liver": r"\bliver|hepat|cirrho|jaundice|transamin|bilirubin|\b(?:ALT|AST|LFT)s?\b",
+    "kidneys": r"kidney|\brenal|nephr|dialysis|creatinine|\b(?:e?GFR|CrCl)\b",
+    "heart": r"\bheart(?!burn)|cardi|coronary|angina|arrhythm|atrial|palpitation|\bQT|torsade",
+    "lungs": r"\blungs?\b|pulmon|respirat|pneumo|bronch|asthma|\bPE\b",
+    "pancreas": r"pancrea",
+    "thyroid": r"thyro",
+}
 _FREQUENCY = regex.compile(r"(?i)\b(very (?:common|rare)|uncommon|common|rare)(?:ly)?\b")
 _NO_FREQUENCY = regex.compile(
     r"(?im)\bfrequency (?:is )?(?:cannot be estimated|not known|unknown)|^not known\b"
@@ -35,6 +44,10 @@ def are_apart(some: set[str], others: set[str]) -> bool:
     """Whether both name age groups, and none in common."""
     widened = some | {_WITHIN[name] for name in some if name in _WITHIN}
     return bool(some and others) and widened.isdisjoint(others)
+
+
+def organs(text: str) -> set[str]:
+    return {name for name, pattern in _ORGANS.items() if regex.search(pattern, text, regex.I)}
 
 
 def frequency_classes(text: str) -> set[str]:

@@ -167,6 +167,26 @@ The starting dose is 10 mg once daily. The dose range is 10 mg to 20 mg once dai
             "Gout is rare",
             "Gout is common",
         ),
+        (
+            "Norvex\nCommon (up to 1 in 10)\nHeadache\nRare (up to 1 in 1,000)\nGout",
+            "Headache is common, while gout is rare",
+            "Headache is rare, while gout is common",
+        ),
+        (
+            "Tell your doctor if you have renal impairment.",
+            "Tell your doctor about kidney problems",
+            "Tell your doctor about liver problems",
+        ),
+        (
+            "Norvex is used with exercise in teenagers who have:\n- obesity\n- diabetes",
+            "Norvex is used with exercise in teenagers with obesity and diabetes",
+            "Norvex is used with exercise in teenagers",
+        ),
+        (
+            "Give at most 2 doses.",
+            "Give no more than two doses, so that an infection is not missed",
+            "Give at least two doses, so that an infection is not missed",
+        ),
         ("Take one tablet each day.", "Take it once a day", "Take it twice a day"),
         (
             "If you notice weakness of one arm; clumsiness; or confusion, stop the treatment.",
@@ -283,3 +303,15 @@ def test_a_warning_fails_nothing(answer, question, code):
     assert found.ok and code in [
         warning.partition(":")[0] for warning in found.sentences[0].warnings
     ]
+
+
+@pytest.mark.parametrize(
+    ("subject", "silent"), [("wine", True), ("beer specifically", True), ("alcohol", False)]
+)
+def test_an_answer_may_say_that_an_example_is_not_named(subject, silent):
+    answer = f"Avoid alcohol [a]. The leaflet doesn't mention {subject}."
+    assert verdict(answer, passages={"a": "Norvex tablets\nAvoid alcohol."}).ok == silent
+
+
+def test_a_lead_in_may_count_its_items():
+    assert verdict("Norvex has two main uses [a]:\n\n- gout\n- acne", passages={"a": "Gout, acne."})

@@ -174,3 +174,32 @@ def test_the_light_profile():
     light = Settings(profile="light")
     assert verify("Norvex should be kept below 30 °C [a].", PASSAGE, settings=light)
     assert not verify("Norvex cures asthma [a].", PASSAGE, settings=light)
+
+
+@pytest.mark.parametrize(("opening", "ok"), [("No", True), ("Yes", False)])
+def test_the_heading_before_you_take_is_no_leave_to_take(opening, ok):
+    leaflet = (
+        "Norvex 20 mg tablets\n2. What you need to know before you take Norvex\n"
+        "Do not take Norvex\n- if you are pregnant\n- if you have severe liver or kidney problems"
+    )
+    answer = f"{opening}. People with severe kidney problems must not take Norvex [a]."
+    question = "I have severe kidney disease. Can I take Norvex?"
+    assert verify(answer, {"a": leaflet}, question=question).ok == ok
+
+
+@pytest.mark.parametrize(("opening", "ok"), [("Yes", True), ("No", False)])
+def test_a_yes_that_does_not_restate_its_question(opening, ok):
+    passages = {"a": "Norvex tablets\nIf you take Norvex with food, you can take iron with it."}
+    answer = f"{opening}, as long as you take Norvex with food, you can take iron with it [a]."
+    assert verify(answer, passages, question="Can I have my iron with it at breakfast?").ok == ok
+
+
+@pytest.mark.parametrize(("item", "ok"), [("They have diarrhoea", True), ("They sneeze", False)])
+def test_a_referral_that_opens_a_list_is_what_its_items_claim(item, ok):
+    passages = {"a": "If your child has a rash or diarrhoea, speak to your doctor straight away."}
+    assert verify(f"Speak to your doctor straight away if:\n\n- {item} [a]", passages).ok == ok
+
+
+@pytest.mark.parametrize(("rest", "ok"), [("keep it below 30 °C", True), ("it cures gout", False)])
+def test_each_statement_of_a_joined_sentence_must_hold(rest, ok):
+    assert verify(f"Take 20 mg every evening, and {rest} [a].", PASSAGE).ok == ok
