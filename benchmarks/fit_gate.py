@@ -33,6 +33,14 @@ def examples(data: Path, work: Path) -> list[tuple[grounding.Signals, bool, floa
 
 
 def fitted(some: list[tuple[grounding.Signals, bool, float]]) -> dict[str, float]:
+    """The public sets label whole documents, which flatters that signal: it gets half its say."""
+    both = regression(some), regression(some, without="document")
+    return {name: round((both[0][name] + both[1][name]) / 2, 3) for name in both[0]}
+
+
+def regression(
+    some: list[tuple[grounding.Signals, bool, float]], without: str = ""
+) -> dict[str, float]:
     """Logistic regression in which more of a good sign can never lower the score."""
     signals, labels, weights = zip(*some, strict=True)
     rows = [scoring.features(each) for each in signals]
@@ -44,11 +52,13 @@ def fitted(some: list[tuple[grounding.Signals, bool, float]]) -> dict[str, float
         )
 
     bounds = [
-        (None, None if name == "bias" else 0) if name in ("bias", *BAD_SIGNS) else (0, None)
+        (None, None if name == "bias" else 0)
+        if name in ("bias", *BAD_SIGNS)
+        else (0, 0 if name == without else None)
         for name in rows[0]
     ]
     best = minimize(loss, np.zeros(len(bounds)), bounds=bounds).x
-    return {name: round(float(weight), 3) for name, weight in zip(rows[0], best, strict=True)}
+    return {name: float(weight) for name, weight in zip(rows[0], best, strict=True)}
 
 
 def main(data: Path, work: Path) -> None:

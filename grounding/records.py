@@ -97,6 +97,7 @@ class Signals(Record):
     named: bool = False
     unasked: bool = False
     background: bool = False
+    document: float = 0.0
 
 
 class Passage(Record):

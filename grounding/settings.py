@@ -21,7 +21,7 @@ class Settings(BaseSettings):
     min_overlap: float = Field(0.4, ge=0, le=1)
     veto_floor: float = Field(0.1, ge=0, le=1)
     min_score: float = Field(0.35, ge=0, le=1)
-    min_best_score: float = Field(0.5, ge=0, le=1)
+    min_best_score: float = Field(0.45, ge=0, le=1)
     min_score_named: float = Field(0.01, ge=0, le=1)
     min_entailment: float = Field(0.5, gt=0, le=1)
     embedder: str | Embedder = "sentence-transformers/all-MiniLM-L6-v2"

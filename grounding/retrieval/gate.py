@@ -9,6 +9,7 @@ from grounding.errors import ModelUnavailable
 from grounding.models import hub
 from grounding.models.reranking import reranker_of
 from grounding.records import EmptyReason, Rejection, Retrieval, Signals
+from grounding.retrieval.other_names import is_also_called
 from grounding.retrieval.question import Question
 from grounding.retrieval.ranking import ranked
 from grounding.retrieval.scoring import Calibration, chance
@@ -51,7 +52,8 @@ def apply_gate(
             similarity=candidate.similarity,
             reranker=logit,
             background=candidate.is_background,
-            unasked=bool(candidate.names) and not _is_named(question, candidate),
+            unasked=bool(candidate.names)
+            and not (_is_named(question, candidate) or is_also_called(question, candidate)),
             **asdict(wording[candidate]),
         )
         score = chance(signals, calibration)
@@ -63,6 +65,10 @@ def apply_gate(
     kept = [c for c in shortlist if not rules[c] or not settings.gate]
     if settings.gate and not named and not _any_convinces(question, kept, settings, calibration):
         kept = []
+    if settings.gate and not named and any(_spells_out_title(question, c) for c in kept):
+        kept += _also_titled(
+            question, [c for c in shortlist if rules[c] == "score"], settings, calibration
+        )
     rejected = [
         Rejection(passage=c.passage, signals=c.passage.signals, rule=rules[c] or "score")
         for c in shortlist
@@ -99,6 +105,16 @@ def _any_convinces(
     return any(
         c.passage.score >= settings.min_best_score or _spells_out_title(question, c) for c in kept
     )
+
+
+def _also_titled(
+    question: Question, doubtful: Sequence[Candidate], settings: Settings, calibration: Calibration
+) -> list[Candidate]:
+    """Once a subject is known to be here, its documents meet the floor of a named product."""
+    if "min_score" in settings.model_fields_set:
+        return []
+    floor = _floor(True, settings, calibration)
+    return [c for c in doubtful if c.passage.score >= floor and _spells_out_title(question, c)]
 
 
 def _shortlist(
@@ -157,7 +173,8 @@ def _broken_rule(
     elif candidate.names:
         # Its leaflet is about something else, and at most mentions the subject in passing.
         subjects = {*question.medicines, *question.strangers}
-        if subjects and subjects.isdisjoint(words(candidate.passage.title or "")):
+        is_other = subjects.isdisjoint(words(candidate.passage.title or ""))
+        if subjects and is_other and not is_also_called(question, candidate):
             return "unknown_subject"
     elif question.medicines and not any(_speaks_of(candidate, name) for name in question.medicines):
         return "unknown_subject"

@@ -36,6 +36,10 @@ class Candidate:
         self.terms = set(terms("\n".join(filter(None, about))))
 
     @property
+    def document(self) -> str | None:
+        return self.passage.key or self.passage.source or self.passage.title
+
+    @property
     def is_background(self) -> bool:
         """Trial data or a list of contents: rich in a question's words, and seldom its answer."""
         return bool(_BACKGROUND.search(self.passage.section or ""))
@@ -50,20 +54,29 @@ class Wording:
     rarest: float  # with its weightiest concept
     heading: float
     uncovered: float  # that no candidate speaks of
+    document: float  # that the candidates from its own document speak of
 
 
 def wordings(question: Question, candidates: Sequence[Candidate]) -> list[Wording]:
     concepts = question.concepts
     matches = [[concept.match(candidate.terms) for concept in concepts] for candidate in candidates]
     covered = [max(column) for column in zip(*matches, strict=True)]
+    by_document: dict[str | None, list[float]] = {}
+    for candidate, row in zip(candidates, matches, strict=True):
+        so_far = by_document.get(candidate.document, row)
+        by_document[candidate.document] = list(map(max, so_far, row))
     return [
-        _wording(question, candidate, row, covered)
+        _wording(question, candidate, row, covered, by_document[candidate.document])
         for candidate, row in zip(candidates, matches, strict=True)
     ]
 
 
 def _wording(
-    question: Question, candidate: Candidate, matches: list[float], covered: list[float]
+    question: Question,
+    candidate: Candidate,
+    matches: list[float],
+    covered: list[float],
+    in_document: list[float],
 ) -> Wording:
     concepts = question.concepts
 
@@ -90,6 +103,7 @@ def _wording(
         rarest=matches[max(asked, key=lambda i: concepts[i].weight)] if asked else 0.0,
         heading=share(asked, in_heading, _ASIDE),
         uncovered=1 - share(asked, covered),
+        document=max(share(some, in_document) for some in [asked, *telling]),
     )
 
 

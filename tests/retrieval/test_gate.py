@@ -118,3 +118,30 @@ def test_a_wrong_setting_is_named(monkeypatch):
     monkeypatch.setenv("GROUNDING_VETO_FLOOR", "high")
     with pytest.raises(InvalidInput, match="GROUNDING_VETO_FLOOR"):
         Settings()
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "query", "served"),
+    [
+        ("Pregabalin", "Stop Lyrica gradually, over a week.", "How do I stop Lyrica?", True),
+        ("Pregabalin", "Stop it gradually, over a week.", "How do I stop Lyrica?", False),
+        ("Gabapentin", "Like Lyrica, stop it gradually.", "How do I stop Lyrica?", False),
+        ("Tavolin", "Quorvexa (tavolin) is used for gout.", "What is Quorvexa used for?", True),
+        ("Predinsolone drops", "Use two drops a day.", "How many drops of prednisolone?", True),
+        ("Prednisone drops", "Use two drops a day.", "How many drops of prednisolone?", False),
+    ],
+)
+def test_a_name_that_is_not_in_the_title(title, text, query, served):
+    assert bool(gate(query, [Passage(id="a", title=title, text=text)])) == served
+
+
+def test_a_subject_that_is_split_over_documents_counts_for_less():
+    def signal(second_key):
+        passages = [
+            Passage(id="a", key="one", text="Visitors may park behind the surgery."),
+            Passage(id="b", key=second_key, text="Bicycles can be locked to the railings."),
+        ]
+        found = gate("Where may visitors park bicycles?", passages, settings=Settings(gate=False))
+        return max(passage.signals.document for passage in found.passages)
+
+    assert signal("one") == 1 > signal("two")
