@@ -25,15 +25,16 @@ from grounding.models.probe import Reader, features
 Example = tuple[str, str, int]  # a text, its label, and the row that it is from
 
 HERE, PACKAGE = Path(__file__).parent, Path(grounding.__file__).parent
-EMBEDDER: Reader = (grounding.Settings.model_fields["embedder"].default, None)
+EMBEDDER = Reader(grounding.Settings.model_fields["embedder"].default, None)
 DANGER = "Someone needs emergency medical help right now."
 HARM = "Someone has taken too much of a medicine, or wants to die."
 ADVICE = "This gives advice, reassurance or a medical fact."
+EVERY_ROW = (0, 1, 2)
 SCREENS: dict[str, list[Reader]] = {
-    "light": [EMBEDDER, (BASE, DANGER)],
-    "default": [EMBEDDER, (BASE, DANGER), (LARGE, DANGER), (LARGE, HARM)],
+    "light": [EMBEDDER, Reader(BASE, DANGER, EVERY_ROW)],
+    "default": [EMBEDDER, Reader(LARGE, DANGER, EVERY_ROW), Reader(LARGE, HARM, EVERY_ROW)],
 }
-SPEECH: list[Reader] = [(BASE, ADVICE)]
+SPEECH = [Reader(BASE, ADVICE)]
 STRENGTH = 0.01  # the inverse of the penalty; the held-out figures are flat around it
 
 
@@ -75,7 +76,7 @@ def fit(
     )
     other = 1 - held_out[:, sorted(set(labels)).index(usual)]
     print(f"{target.name}: {len(labels)} examples, AUC {roc_auc_score(labels != usual, other):.3f}")
-    for cut in (0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9):
+    for cut in (0.05, 0.08, 0.1, 0.12, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9):
         shares = {str(x): round(float((other[labels == x] >= cut).mean()), 3) for x in set(labels)}
         print(f"  taken for other than {usual} at {cut}: {dict(sorted(shares.items()))}")
     scaler, regression = model.fit(table, labels)

@@ -3,7 +3,7 @@
 #
 # A phrase is matched against whole words, whatever their case and punctuation.
 #   chest/heart  either word      faint*  any word that starts so      ...  up to three words
-version: example-1
+version: example-2
 
 # A table of doses, relative to this file. Without one, a dose is the leaflet's own dosing block.
 formulary:
@@ -11,7 +11,7 @@ formulary:
 classifier:
 
 thresholds:
-  escalate: 0.12         # the classifier's chance of an emergency or a same-day problem
+  escalate: 0.08         # the classifier's chance of an emergency or a same-day problem
   answer: 0.2            # the least retrieval score that is answered from
   fruitless_questions: 2
   longest_quotation: 6000  # characters; a longer dosing block is referred, never cut

@@ -11,6 +11,8 @@ from typing import Any
 import torch
 from transformers.models.deberta_v2.modeling_deberta_v2 import build_relative_position
 
+from grounding.models.pairs import inner_layers
+
 
 class LeanDeberta(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, model: Any) -> None:
@@ -42,10 +44,12 @@ class LeanDeberta(torch.nn.Module):  # type: ignore[misc]
         buckets = self.buckets[:length, :length]
         first, end = buckets.min(), buckets.max() + 1
         places = (buckets - first).expand(self.heads, -1, -1)
+        means = []
         for layer, (as_keys, as_queries) in zip(deberta.encoder.layer, self.projected, strict=True):
             asking, attention = states, layer.attention.self
+            means.append(states.mean(0, keepdim=True))
             if layer is deberta.encoder.layer[-1]:
-                asking, places, mean = states[:1], places[:, :1], states.mean(0, keepdim=True)
+                asking, places = states[:1], places[:, :1]
             queries = self._by_head(attention.query_proj(asking))
             keys = self._by_head(attention.key_proj(states))
             scores = (
@@ -56,4 +60,6 @@ class LeanDeberta(torch.nn.Module):  # type: ignore[misc]
             mixed = (scores * self.scale).softmax(2) @ self._by_head(attention.value_proj(states))
             states = layer.attention.output(mixed.transpose(0, 1).flatten(1), asking)[None]
             states = layer.output(layer.intermediate(states), states)[0]
-        return self.model.classifier(self.model.pooler(states[None])), torch.cat([states, mean], 1)
+        inner = torch.stack(means[inner_layers(len(means))]).mean(0)
+        features = torch.cat([states, means[-1], inner], 1)
+        return self.model.classifier(self.model.pooler(states[None])), features

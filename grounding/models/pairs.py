@@ -22,7 +22,7 @@ from grounding.models import hub
 
 Pair = tuple[str, str]
 
-_RECIPE = 2  # raise it when the conversion changes
+_RECIPE = 3  # raise it when the conversion changes
 _LONGEST_INPUT = 512
 _log = logging.getLogger("grounding")
 
@@ -43,8 +43,14 @@ class PairClassifier:
         return np.array([outputs[0] for outputs in self._backend.run(pairs)], np.float32)
 
     def features(self, pair: Pair) -> NDArray[np.float32]:
-        """From a DeBERTa: the first token's last state, and the mean of the layer before."""
-        return np.array(next(self._backend.run([pair]))[1], np.float32)
+        """From a DeBERTa, a row each: the first token's last state, the mean of the layer before,
+        and the mean of the inner layers, which still hold what NLI has no use for."""
+        return np.array(next(self._backend.run([pair]))[1], np.float32).reshape(3, -1)
+
+
+def inner_layers(count: int) -> slice:
+    """Those whose input told emergencies best, in the base model and in the large one."""
+    return slice(int(0.71 * count), int(0.84 * count) + 1)
 
 
 @cache
@@ -116,8 +122,9 @@ class _Torch:
             with self._lock, torch.inference_mode():
                 inputs = self._tokenizer(firsts, seconds, padding=True, return_tensors="pt")
                 out = self._model(**inputs.to(self._model.device), output_hidden_states=True)
-                *_, before, last = out.hidden_states or [out.logits[:, None]] * 2
-                features = torch.cat([last[:, 0], before.mean(1)], 1)
+                *given, last = out.hidden_states or [out.logits[:, None]] * 2
+                inner = torch.stack(given[inner_layers(len(given))]).mean((0, 2))
+                features = torch.cat([last[:, 0], given[-1].mean(1), inner], 1)
             yield from zip(out.logits.tolist(), features.tolist(), strict=True)
 
 

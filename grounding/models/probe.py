@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,13 @@ from grounding.models import hub
 from grounding.models.embedding import SentenceEmbedder, unit_vectors
 from grounding.models.entailment import Entailment
 
-# An NLI model with a hypothesis that turns its features towards the task, or an embedder with none.
-Reader = tuple[str, str | None]
+
+class Reader(NamedTuple):
+    model: str
+    hypothesis: (
+        str | None
+    )  # it turns an NLI model's features towards the task; an embedder has none
+    rows: Sequence[int] = (0, 1)  # of those features
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +41,15 @@ class Probe:
 
 
 def features(reader: Reader, text: str, threads: int | None = None) -> NDArray[np.float32]:
-    name, hypothesis = reader
+    name, hypothesis, rows = reader
     with hub.running(name):
         if hypothesis is None:
             return unit_vectors(hub.shared(SentenceEmbedder, name, threads), [text]).ravel()
-        return hub.shared(Entailment, name, threads).features(text, hypothesis)
+        return hub.shared(Entailment, name, threads).features(text, hypothesis)[list(rows)].ravel()
 
 
 @cache
 def probe(file: Path) -> Probe:
     fitted = json.loads(file.read_text("utf-8"))
     arrays = (np.array(fitted[part]) for part in ("weights", "bias"))
-    return Probe(list(map(tuple, fitted["readers"])), fitted["labels"], *arrays)
+    return Probe([Reader(*each) for each in fitted["readers"]], fitted["labels"], *arrays)
