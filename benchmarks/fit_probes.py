@@ -1,6 +1,6 @@
 """Fit the screen's and the verifier's small classifiers on the default models' features.
 
-    python benchmarks/fit_probes.py screen|speech WORK [MORE.jsonl ...]
+    python benchmarks/fit_probes.py screen|speech|polar WORK [MORE.jsonl ...]
 
 Features are kept in WORK. MORE are labelled conversations beside ours, such as dev splits.
 """
@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 
 import grounding
 from grounding.assistant.conversation import stretches, turns_of, with_lead_up
+from grounding.citations.judge import IS_YES, exchange
 from grounding.models.entailment import BASE, LARGE
 from grounding.models.probe import Reader, features
 
@@ -34,7 +35,7 @@ SCREENS: dict[str, list[Reader]] = {
     "light": [EMBEDDER, Reader(BASE, DANGER, EVERY_ROW)],
     "default": [EMBEDDER, Reader(LARGE, DANGER, EVERY_ROW), Reader(LARGE, HARM, EVERY_ROW)],
 }
-SPEECH = [Reader(BASE, ADVICE)]
+DECIDERS = {"light": BASE, "default": LARGE}
 STRENGTH = 0.01  # the inverse of the penalty; the held-out figures are flat around it
 
 
@@ -54,6 +55,19 @@ def clauses() -> list[Example]:
     paths = sorted((HERE / "speech_acts").glob("*.txt"))
     lines = [(line, path.stem) for path in paths for line in path.read_text("utf-8").splitlines()]
     return [(line, label, number) for number, (line, label) in enumerate(lines)]
+
+
+def exchanges() -> list[Example]:
+    """Some of the questions that have no answer beside the point borrow a far-off line's."""
+    lines = (HERE / "polar_answers" / "questions.txt").read_text("utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines]
+    examples = []
+    for number, (question, *answers) in enumerate(rows):
+        if len(answers) == 2 and number % 2:
+            answers.append(rows[number - len(rows) // 3][1 + number // 2 % 2])
+        for answer, label in zip(answers, ("yes", "no", "neither"), strict=False):
+            examples.append((exchange(question, answer), label, number))
+    return examples
 
 
 def kept(reader: Reader, text: str, work: Path) -> np.ndarray:
@@ -92,12 +106,16 @@ def fit(
 
 def main(job: str, work: Path, more: list[Path]) -> None:
     work.mkdir(exist_ok=True)
-    if job == "speech":
-        fit(clauses(), SPEECH, "claim", work, PACKAGE / "citations" / "speech.json")
-        return
-    for profile, readers in SCREENS.items():
-        target = PACKAGE / "assistant" / f"screen_{profile}.json"
-        fit(conversations(more), readers, "none", work, target)
+    for profile, model in DECIDERS.items():
+        target = (
+            PACKAGE / ("assistant" if job == "screen" else "citations") / f"{job}_{profile}.json"
+        )
+        if job == "screen":
+            fit(conversations(more), SCREENS[profile], "none", work, target)
+        elif job == "speech":
+            fit(clauses(), [Reader(model, ADVICE, EVERY_ROW)], "claim", work, target)
+        else:
+            fit(exchanges(), [Reader(model, IS_YES, EVERY_ROW)], "yes", work, target)
 
 
 if __name__ == "__main__":

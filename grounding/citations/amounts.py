@@ -45,6 +45,10 @@ _AT_EACH_TIME = regex.compile(
     r" (?:twice|thrice|(?:[2-6]|two|three|four) times) (?:a day|daily|per day|each day)"
 )
 _IN_A_DAY = regex.compile(r"(?i)(?: of \p{L}+)?(?:/| per | a | each | in (?:a|one) )day\b")
+_BEFORE_AGE = regex.compile(
+    r"(?i)\b(?:aged?|ages|(?:child(?:ren)?|kids?|adults?|people|anyone|those|patients|teen\w*"
+    r"|adolescents?)(?: aged)? (?:under|over|below|above|(?:young|old)er than))[ -]$"
+)
 _MARGIN = 2.0  # by which another number's words must fit better
 _RATE_WORDS = ("daily", "day", "weekly", "dose", "dosage", "doses")  # they go with any dose
 _TELLING = 0.7  # a commoner word says nothing of what a number belongs to
@@ -91,7 +95,7 @@ def quantity_fault(claim: Claim, units: Sequence[Unit], question: str) -> str | 
     for own in claimed:
         if _is_double(own, units) or _is_loose(own, stated, units):
             continue
-        if any(q.has(own.quantity, 0) for q in asked) and _meets_a_bound(own.quantity, stated):
+        if _is_patients(own.quantity, asked) and _meets_a_bound(own.quantity, stated):
             continue
         for place in range(len(own.quantity.values)):
             same = [other for other in stated + named if _gives(other, own, place)]
@@ -160,6 +164,8 @@ def _gives(other: _Stated, own: _Stated, place: int) -> bool:
     if not other.quantity.has(own.quantity, place):
         return False
     mine = own.quantity
+    if not mine.measure and _BEFORE_AGE.search(own.text, 0, mine.start):
+        return other.quantity.measure in ("", "age")
     mere_count = mine.measure == "times" and not mine.rate
     if other.quantity.measure or mere_count or not (mine.is_dose or mine.measure == "time"):
         return True
@@ -172,6 +178,11 @@ def _other_period(claim: str, stated: str) -> str | None:
         if regex.search(rf"(?i)\b{period}\b", claim) and not regex.search(pattern, stated, regex.I):
             return f"The passage does not say “{period}”."
     return None
+
+
+def _is_patients(quantity: Quantity, asked: Sequence[Quantity]) -> bool:
+    """A 16-year-old's age may be repeated, but not made into the limit: "not under 16"."""
+    return any(q.has(quantity, 0) and quantity.bound in (None, q.bound) for q in asked)
 
 
 def _meets_a_bound(quantity: Quantity, stated: Sequence[_Stated]) -> bool:
@@ -254,6 +265,8 @@ def _misplaced(
         s for s in stated if mine.measure and (s.quantity.measure, s.quantity.ordinal) == kind
     ]
     right = [s for s in rivals if all(s.quantity.has(mine, p) for p in range(len(mine.values)))]
+    if right and regex.search(r"(?i)\b(?:in|per)(?: any| a)? 24$", own.text[: mine.start + 2]):
+        return None  # the day of a daily limit
     if len(mine.values) > 1 and not right:
         ranges = [s for s in rivals if len(s.quantity.values) > 1]
         if mixed := [s for s in ranges if s.quantity.has(mine, 0) != s.quantity.has(mine, 1)]:

@@ -203,7 +203,8 @@ class _Parser:
         else:
             self._header.leads = True
             headings = self._columns + [""] * len(cells)
-            row.cells = [(h, cell) for h, cell in zip(headings, cells, strict=False) if cell]
+            filled = zip(headings, cells, strict=False)
+            row.cells = [(heading, cell) for heading, cell in filled if cell.strip("-–—")]
 
 
 def _may_lead(statement: Statement) -> bool:

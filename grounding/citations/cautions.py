@@ -4,37 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.evidence import share_met
 from grounding.citations.units import Unit
-from grounding.text.concepts import concepts_of
+from grounding.citations.urgency import is_urgent
 from grounding.text.cues import URGENT, are_apart, is_negated, populations
 from grounding.text.quantities import Quantity, quantities
-from grounding.text.tokens import words
 
 _LIMIT = regex.compile(r"(?i)\bmax(?:imum)?\b|\bexceed")
-_REFERRAL_WORDS = regex.compile(
-    r"(?i)\b(?:doctor|pharmacist|nurse|gp|talk|speak|ask|tell|check|contact|see|call|provider|healthcare|please"
-    r"|happens?|notice|experience|side effects?|symptoms?|any)\b"
-)
 _AGE = regex.compile(
     r"(?i)\b(\d{1,3})[ -](?:years?|yrs?)[ -]old|\bI(?:['’]m| am) (\d{2})\b(?! ?(?:kg|weeks|months))"
 )
-
-
-def is_urgent(unit: Unit) -> bool:
-    return any(URGENT.search(other.text) for other in (unit, *unit.above, *unit.beside))
-
-
-def urgent_unit(condition: str, units: Sequence[Unit]) -> Unit | None:
-    """A unit that wants urgent action on what a referral's condition names."""
-    wanted = [c for c in concepts_of(words(_REFERRAL_WORDS.sub(" ", condition))) if c.weight > 1.2]
-    urgent = [unit for unit in units if is_urgent(unit)]
-
-    def share(unit: Unit) -> float:
-        return share_met(wanted, unit.terms.union(*(other.terms for other in unit.beside)))
-
-    best = max(urgent, key=share, default=None)
-    return best if best and share(best) >= 0.6 else None
 
 
 def cautions(

@@ -8,7 +8,7 @@ from grounding.citations.answer import Statement
 from grounding.citations.polar import Polarity, opening_polarity
 from grounding.citations.rows import spoken_row, uncapitalised
 from grounding.citations.silence import SOURCE
-from grounding.citations.small_talk import Classifier, learned_kinds
+from grounding.citations.small_talk import Classifier, is_signpost, learned_kinds
 from grounding.citations.speech import clauses, is_label, kind_of
 from grounding.text.cues import frequency_classes, is_negated, populations
 from grounding.text.quantities import quantities
@@ -31,7 +31,7 @@ _PRONOUN = regex.compile(
     r"(?i)^(?:(?:if|when|after|in) )?(?:it|this|that|these|they|both|the same)\b|\bif (?:it|this"
     r"|that) (?:happens|does)|^if so\b"
 )
-_ON_CONDITION = regex.compile(r"(?i)\b(?:if|when|before)\b")
+ON_CONDITION = regex.compile(r"(?i)\b(?:if|when|before)\b")
 _ANNOUNCED_COUNT = regex.compile(
     r"(?i)\b(?:two|three|four|five|six) (?=(?:\w+ )?(?:things|points|steps|tips|rules|ways|options"
     r"|uses|warnings|groups)$)"
@@ -59,11 +59,15 @@ def claim_of(statement: Statement, familiar: set[str], classify: Classifier | No
     polarity, text = None, statement.text
     if statement.kind in ("prose", "heading"):
         polarity, text = opening_polarity(text)
+    # An item or a cell is too bare to be told from small talk. Its lead-in is not.
+    is_listed = statement.kind in ("item", "row")
     if statement.kind == "row":
         own, condition = spoken_row(statement.cells) if statement.cells else "", None
     else:
-        own, condition = _core(text, familiar, classify)
+        own, condition = _core(text, familiar, classify if statement.kind == "prose" else None)
     lead_in = _lead_in(statement, familiar)
+    if is_listed and classify and is_signpost(lead_in, familiar, classify):
+        lead_in = ""
     if statement.kind == "columns" or (statement.kind == "heading" and is_label(own)):
         own = (
             own if statement.kind == "columns" and not is_label(own) and not statement.leads else ""
@@ -136,7 +140,7 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
         return ""
     whole = opening_polarity(above.text)[1]
     text, referred_if = _core(whole, familiar)
-    if referred_if is not None and above.leads and _ON_CONDITION.search(whole):
+    if referred_if is not None and above.leads and ON_CONDITION.search(whole):
         text = _ATTRIBUTION.sub("", whole)  # "See a doctor if:" is what its items claim
     telling = (
         frequency_classes(above.text)

@@ -1,5 +1,6 @@
 """The NLI models under a deadline."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -14,8 +15,9 @@ from grounding.models.queueing import Turns
 from grounding.protocols import EntailmentModel
 from grounding.settings import Settings
 
+IS_YES = "The answer is yes."
 _NO_TIME = "There was no time left to check it. Write a shorter answer."
-_SPEECH_ACTS = Path(__file__).with_name("speech.json")
+_NOISE = 0.01
 _turns = Turns()
 
 
@@ -33,6 +35,7 @@ class Judge:
         self.settings = settings
         self._deadline = float("inf") if timeout is None else time.monotonic() + timeout
         self._known: dict[tuple[bool, str, str], Chances | None] = {}
+        self._classified: dict[tuple[str, str], dict[str, float]] = {}
 
     def quickly(self, premise: str, hypothesis: str) -> Chances | None:
         """None if there is no quick model, or the pair is too long for it."""
@@ -43,11 +46,30 @@ class Judge:
         return self._asked(premise, hypothesis, quick=False)
 
     def speech_acts(self, text: str) -> dict[str, float]:
-        """It was fitted on our base model, so with a team's own model everything is a claim."""
+        """It was fitted on our models, so with a team's own model everything is a claim."""
+        return (not self.settings.nli and self._probed("speech", text)) or {"claim": 1.0}
+
+    def leaning(self, question: str, answer: str) -> float:
+        """Log odds that the answer says yes rather than no; 0 if it is too long to tell."""
+        text = exchange(question, answer)
         if self.settings.nli:
-            return {"claim": 1.0}
-        with self._in_time(), _turns.taken(self._deadline):
-            return probe(_SPEECH_ACTS).chances(text, self.settings.threads)
+            yes, no = self.surely(text, IS_YES) or (0.0, 0.0)
+        else:
+            chances = self._probed("polar", text)
+            yes, no = chances.get("yes", 0.0), chances.get("no", 0.0)
+        return math.log((yes + _NOISE) / (no + _NOISE))
+
+    def _probed(self, job: str, text: str) -> dict[str, float]:
+        """Empty if the text is too long."""
+        if (job, text) not in self._classified:
+            with self._in_time():
+                model = deciding_model(self.settings)
+                fits = sum(model.count_tokens([text, IS_YES])) <= model.window
+                fitted = probe(Path(__file__).with_name(f"{job}_{self.settings.profile}.json"))
+                with _turns.taken(self._deadline):
+                    found = fitted.chances(text, self.settings.threads) if fits else {}
+            self._classified[job, text] = found
+        return self._classified[job, text]
 
     def _asked(self, premise: str, hypothesis: str, *, quick: bool) -> Chances | None:
         if (key := (quick, premise, hypothesis)) not in self._known:
@@ -70,6 +92,10 @@ class Judge:
             raise Unchecked(str(error)) from error
         except TimeoutError:
             raise Unchecked(_NO_TIME) from None
+
+
+def exchange(question: str, answer: str) -> str:
+    return f"Question: {question} Answer: {answer}"
 
 
 def warm_up(settings: Settings) -> None:

@@ -6,6 +6,7 @@ import regex
 
 from grounding.citations.evidence import Finder, share_met, title_terms
 from grounding.citations.units import Unit
+from grounding.text.cues import frequency_classes
 
 Cell = tuple[str, str]  # its column's heading, and its text
 
@@ -13,6 +14,7 @@ Cell = tuple[str, str]  # its column's heading, and its text
 _LAYOUT = regex.compile(
     r"(?i)(?:topic|area|aspect|item|point|category|type|question|answer|situation|scenario|case"
     r"|product|medicine|medication|drug|who|group|advice|guidance|instruction|detail|note|action"
+    r"|problem|issue|concern|condition|reason|stage|example|recommendation|key point"
     r"|information|summary|source|what to (?:do|know)|what (?:the leaflet|it) says)s?|"
 )
 _NO_NOUN = regex.compile(r"(?i)(?:how|what|when|why|where|which|if|avoid|do|don['’]t)\b")
@@ -27,7 +29,7 @@ def spoken_row(cells: Sequence[Cell]) -> str:
     if not rest:
         return subject if _LAYOUT.fullmatch(heading) else f"{heading}: {subject}"
     said = " and ".join(_spoken_cell(*cell) for cell in rest)
-    if _LAYOUT.fullmatch(heading):
+    if _LAYOUT.fullmatch(heading) or frequency_classes(subject):
         return f"For {uncapitalised(subject)}, {said}"
     opening = heading if _NO_NOUN.match(heading) else f"For {uncapitalised(heading)}"
     return f"{opening} {uncapitalised(subject)}, {said}"
@@ -36,7 +38,8 @@ def spoken_row(cells: Sequence[Cell]) -> str:
 def _spoken_cell(heading: str, text: str) -> str:
     if _LAYOUT.fullmatch(heading):
         return uncapitalised(text)
-    form = "{}: {}" if _NO_NOUN.match(heading) else "the {} is {}"
+    verb = "are" if regex.search(r"[^su]s$", heading) else "is"
+    form = "{}: {}" if _NO_NOUN.match(heading) else f"the {{}} {verb} {{}}"
     return form.format(uncapitalised(heading), uncapitalised(text))
 
 

@@ -7,8 +7,10 @@ import regex
 from grounding.citations.claims import Claim
 from grounding.citations.conditions import dropped_condition
 from grounding.citations.evidence import Finder
+from grounding.citations.intervals import sides_swapped
 from grounding.citations.signs import sign_of_another
 from grounding.citations.units import Unit
+from grounding.citations.urgency import care_put_off
 from grounding.text.cues import (
     are_apart,
     frequency_classes,
@@ -67,6 +69,8 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *_doctors_decision(text, about),
         *_forbidden(text, about),
         *sign_of_another(text, units),
+        *sides_swapped(text, units),
+        *care_put_off(text, about, units, question),
     )
     said = f"{claim.context} {question}"
     return next(iter(faults), None) or dropped_condition(text, finder, said, answer)

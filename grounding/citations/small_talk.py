@@ -6,11 +6,12 @@ import regex
 
 from grounding.citations.silence import silent_on
 from grounding.citations.speech import could_be_talk, delays_care
+from grounding.text.cues import frequency_classes, is_negated, populations
 from grounding.text.tokens import words
 
 Classifier = Callable[[str], dict[str, float]]  # the chances of claim, courtesy and referral
 
-_LIKELY, _SURE = 0.65, 0.9
+_LIKELY, _SURE = 0.7, 0.9
 _FEWEST_WORDS = 3  # a shorter clause may be one item of a list
 _CARER = regex.compile(
     r"(?i)\b(?:doctor|gp|pharmac(?:y|ist)|nurse|midwife|prescriber|clinic|dentist|provider|team"
@@ -20,6 +21,14 @@ _REASSURES = regex.compile(
     r"(?i)\b(?:harmless|nothing (?:to|serious)|no need|(?:don['’]t|not to) (?:worry|need)"
     r"|(?:is|are|be|['’]s|['’]re) (?:\w+ly )?(?:fine|ok|okay|normal))\b"
 )
+
+
+def is_signpost(lead_in: str, familiar: set[str], classify: Classifier) -> bool:
+    """Whether it only announces its list: "Here's how, step by step"."""
+    telling = frequency_classes(lead_in) or populations(lead_in) or is_negated(lead_in)
+    if not lead_in or telling or _REASSURES.search(lead_in) or not could_be_talk(lead_in, familiar):
+        return False
+    return classify(lead_in).get("courtesy", 0.0) >= _SURE
 
 
 def learned_kinds(
@@ -34,7 +43,8 @@ def learned_kinds(
             return None
         if chances["courtesy"] >= chances["referral"]:
             return "pleasantry"
-        return "referral" if _CARER.search(text) and not delays_care(text) else None
+        is_plain = _CARER.search(text) or chances["referral"] >= _SURE
+        return "referral" if is_plain and not delays_care(text) else None
 
     unknown = [part for part, known in zip(parts, kinds, strict=True) if known is None]
     silences = [part for part in unknown if silent_on(part) is not None]

@@ -5,6 +5,7 @@ from importlib.resources import files
 
 import regex
 
+from grounding.text.cues import LATER
 from grounding.text.medicines import medicine
 from grounding.text.quantities import quantities
 from grounding.text.tokens import words
@@ -27,8 +28,8 @@ _LOADED = (
 )
 _TOPIC_WORD = rf"(?!(?:{_LOADED})\b)\w+"
 _DELAYS = regex.compile(
-    r"\b(?:next(?! step)|routine|later|eventually|sometime|convenient|wait|no (?:rush|hurry|need)"
-    r"|only)\b"
+    r"\b(?:next(?! step)|routine|later|eventually|sometime|convenient|(?<!(?:n['’]?t|not) )wait"
+    rf"|no (?:rush|hurry|need)|only|{LATER})\b"
 )
 _PARTS = {
     "TOPIC": rf"(?:{_TOPIC_WORD}(?: {_TOPIC_WORD}){{0,11}})",

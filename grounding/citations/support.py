@@ -8,8 +8,10 @@ from grounding.citations.amounts import in_passages_units, quantity_fault
 from grounding.citations.claims import Claim, parts_of
 from grounding.citations.evidence import Finder, Window
 from grounding.citations.judge import Chances, Judge, Unchecked
+from grounding.citations.listings import entries_of, if_all_named, strays
 from grounding.citations.rows import on_subject
 from grounding.citations.rules import wording_fault
+from grounding.citations.speech import clauses
 from grounding.citations.units import Unit
 from grounding.records import SentenceStatus
 
@@ -17,6 +19,7 @@ from grounding.records import SentenceStatus
 _SHORT, _FULL, _WIDE = 70, 85, 230
 _CLEAR, _QUICK_ALONE, _CLEAR_COVERAGE = 0.97, 0.985, 0.7
 _CONTRADICTS, _TORN = 0.9, 0.3
+_HESITANT, _UNEASY = 0.8, 0.2  # a hesitant pass fails if the two models together see this against
 _RELEVANT, _UNLIKE = 0.5, 0.3
 
 
@@ -40,14 +43,18 @@ def support(
         return Support("contradicted", fault, short.core[:1])
     if fault := wording_fault(claim, finder, question, answer):
         return Support("unsupported", fault, short.core[:1])
+    entries = entries_of(claim)
     claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
     window, chances = _entailment(claim, finder, short, judge)
     # With hardly a word in common, a model that is less than sure is guessing.
     unlike = finder.coverage(window.units) < _UNLIKE
     least = max(judge.settings.min_entailment, _CLEAR * unlike)
     if chances.entailed >= least and chances.contradicted < _TORN:
-        return Support("supported", None, window.core)
-    if chances.contradicted < _TORN and (found := _by_parts(claim, units, question, answer, judge)):
+        apart = (support(c, units, question, answer, judge) for c in strays(entries, units))
+        failed = (found for found in apart if found.status != "supported")
+        return next(failed, Support("supported", None, window.core))
+    parts = parts_of(claim) or if_all_named(entries, units)
+    if chances.contradicted < _TORN and (found := _by_parts(parts, units, question, answer, judge)):
         return found
     quoted = window.core[0].text[:200]
     if chances.contradicted >= 0.5:
@@ -58,11 +65,11 @@ def support(
 
 
 def _by_parts(
-    claim: Claim, units: Sequence[Unit], question: str, answer: str, judge: Judge
+    parts: Sequence[Claim], units: Sequence[Unit], question: str, answer: str, judge: Judge
 ) -> Support | None:
     """Two statements in one sentence may need more evidence than one window holds."""
     evidence: list[Unit] = []
-    for part in parts_of(claim):
+    for part in parts:
         if (found := support(part, units, question, answer, judge)).status != "supported":
             return None
         evidence += found.units
@@ -73,8 +80,7 @@ def _entailment(
     claim: Claim, finder: Finder, short: Window, judge: Judge
 ) -> tuple[Window, Chances]:
     pair, least = (short.premise, claim.hypothesis), judge.settings.min_entailment
-    # The quick model mixes up what two sentences say, so one must have most of the claim.
-    if finder.coverage(finder.window(0).units) >= _CLEAR_COVERAGE:
+    if _keeps_to_one_unit(claim, finder):
         quick = judge.quickly(*pair)
         if quick and quick.entailed >= max(_QUICK_ALONE, least):
             return short, quick
@@ -82,12 +88,24 @@ def _entailment(
         raise Unchecked("It is too long to check. Write it as shorter sentences.")
     if least <= chances.entailed < _CLEAR:
         quick = judge.quickly(*pair)
-        return short, quick if quick and quick.contradicted >= _CONTRADICTS else chances
+        against = quick.contradicted if quick else 0.0
+        if chances.entailed < _HESITANT and against + chances.contradicted >= _UNEASY:
+            return short, Chances(0.0, max(_TORN, against))
+        return short, quick if quick and against >= _CONTRADICTS else chances
     # A window that lacks half of the claim can seem to contradict it.
     has_all = finder.coverage(short.units) >= _CLEAR
     if chances.entailed >= least or (chances.contradicted >= _CONTRADICTS and has_all):
         return short, chances
     return _second_look(claim, finder, short, judge) or (short, chances)
+
+
+def _keeps_to_one_unit(claim: Claim, finder: Finder) -> bool:
+    """The quick model mixes up what two sentences say, and overlooks a clause that neither has."""
+    best = finder.window(0).units
+    each = (Finder(claim.text[a:b], best) for a, b in clauses(claim.text))
+    return finder.coverage(best) >= _CLEAR_COVERAGE and all(
+        clause.coverage(best) >= _RELEVANT for clause in each if clause.concepts
+    )
 
 
 def _second_look(

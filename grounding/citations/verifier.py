@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grounding.citations.answer import Statement, statements_of
-from grounding.citations.cautions import cautions, urgent_unit
-from grounding.citations.claims import Claim, claim_of
-from grounding.citations.evidence import Window, openings
+from grounding.citations.cautions import cautions
+from grounding.citations.claims import ON_CONDITION, Claim, claim_of
 from grounding.citations.judge import Judge, Unchecked
 from grounding.citations.markers import MarkerReader, renumbered
 from grounding.citations.polar import Polarity, polar_fault
 from grounding.citations.silence import silent_on, speaking_of
 from grounding.citations.support import Support, dissent, support
 from grounding.citations.units import Unit, units_of
+from grounding.citations.urgency import urgent_unit
 from grounding.errors import InvalidInput, LimitExceeded
 from grounding.records import Passage, Sentence, Verdict
 from grounding.settings import Settings
@@ -71,14 +71,6 @@ class _Finding:
     warnings: list[str] = field(default_factory=list)
 
 
-def _grounds(supported: Sequence[_Finding], every: Sequence[Unit]) -> list[str]:
-    """What a yes or a no rests on: the first sound sentences with evidence, and the first alone."""
-    said = [finding.claim.hypothesis for finding in supported if finding.claim.hypothesis][:3]
-    units = [unit for finding in supported[:1] for unit in finding.support.units[:1]]
-    behind = [Window([*openings(u, every), *u.above, u], [u]).premise for u in units]
-    return [" ".join(behind + said), said[0]] if said else []
-
-
 class _Checker:
     def __init__(self, answer: str, sources: Sources, judge: Judge) -> None:
         self._answer, self._sources, self._judge = answer, sources, judge
@@ -94,11 +86,14 @@ class _Checker:
             under = [findings[other] for other in statements if other.lead_in is statement]
             if statement.opens_list and findings[statement].support is _NO_CLAIM:
                 self._settle_lead_in(statement, findings[statement], under)
-        supported = [f for f in findings.values() if f.support.status == "supported"]
-        grounds = _grounds(supported, self._of(list(self._units)))
+        supported = [
+            finding
+            for statement, finding in findings.items()
+            if finding.support.status == "supported" and not statement.opens_list
+        ]
         for finding in findings.values():
             if (polarity := finding.claim.polarity) and finding.support.status in _SOUND:
-                self._settle_polarity(finding, polarity, grounds)
+                self._settle_polarity(finding, polarity, supported)
         return tuple(
             Sentence(
                 text=self._answer[statement.start : statement.end],
@@ -136,18 +131,22 @@ class _Checker:
         return finding
 
     def _weighed(self, statement: Statement, finding: _Finding) -> _Finding:
-        """A cited sentence is seldom small talk, so the classifier sees it only if it fails."""
-        if own := finding.citations:
+        """Whole, or without what the classifier takes for small talk: the likelier comes first."""
+        own = finding.citations
+        if whole_first := bool(own) or statement.kind != "prose":
             self._weigh(statement, finding)
             if finding.support.status in _SOUND:
                 return finding
-        is_prose = statement.kind == "prose"  # an item or a cell is too bare to tell
-        classify = self._judge.speech_acts if is_prose else None
-        rest = _Finding(claim_of(statement, self._familiar, classify), _NO_CLAIM, own)
-        if own and rest.claim.text in ("", finding.claim.text):
+        claim = claim_of(statement, self._familiar, self._judge.speech_acts)
+        # "Tell your doctor if you have gout [1]" says what the passage lists.
+        only_refers = claim.referred_if is not None and not ON_CONDITION.search(statement.text)
+        if whole_first and claim.text in ("", finding.claim.text) and not only_refers:
             return finding
-        self._weigh(statement, rest)
-        return rest
+        self._weigh(statement, rest := _Finding(claim, _NO_CLAIM, own))
+        if whole_first or rest.support.status in _SOUND or claim == finding.claim:
+            return rest
+        self._weigh(statement, finding)
+        return finding if finding.support.status in _SOUND else rest
 
     def _weigh(self, statement: Statement, finding: _Finding) -> None:
         claim, own, every = finding.claim, finding.citations, self._of(list(self._units))
@@ -157,7 +156,7 @@ class _Checker:
             return
         elif (subject := silent_on(claim.text)) is not None:
             finding.support = Support("not_covered")
-            said = self._answer[: statement.start]
+            said = self._answer[: statement.start] + self._answer[statement.end :]
             if unit := speaking_of(subject, self._question, said, every):
                 reason = f"[{unit.passage.id}] does speak of it: “{unit.text[:200]}” Say that."
                 finding.support = Support("contradicted", reason, [unit])
@@ -215,11 +214,14 @@ class _Checker:
             finding.support = judged[0] if judged else self._finding(statement, alone=True).support
 
     def _settle_polarity(
-        self, finding: _Finding, polarity: Polarity, grounds: Sequence[str]
+        self, finding: _Finding, polarity: Polarity, supported: Sequence[_Finding]
     ) -> None:
+        grounds = [other.claim.hypothesis for other in supported if other.claim.hypothesis]
+        units = [unit for other in supported[:1] for unit in other.support.units]
+        evidence = [other for unit in units for other in (*unit.above, unit)]
         try:
             every = self._of(list(self._units))
-            fault = polar_fault(polarity, self._question, grounds, every, self._judge)
+            fault = polar_fault(polarity, self._question, grounds, evidence, every, self._judge)
         except Unchecked as cause:
             finding.support = Support("unchecked", str(cause))
             return

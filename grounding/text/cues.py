@@ -34,6 +34,11 @@ URGENT = regex.compile(
     r"|999|911|112)\b"
     r"|\bgo to (?:a|the|your nearest) hospital"
 )
+LATER = (
+    r"tomorrow|in the morning|(?:on|by|until) (?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|(?:this|next|after the) (?:week(?:end)?|month)|(?:in|within) (?:a few|a couple of) \w+"
+    r"|at (?:your|the) next \w+|when convenient"
+)
 
 
 def populations(text: str) -> set[str]:

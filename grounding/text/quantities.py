@@ -67,6 +67,8 @@ _AMOUNT = (
 _PERIODS = (
     r"every other (?P<other>day|week)"
     rf"|(?<=\b(?:for|within|after|about|least|than|to|wait) )an? (?P<single>{_PERIOD})\b"
+    rf"|an? (?P<single>{_PERIOD})(?<!(?:once|twice|times|\d\w*|doses?|tablets?|mg|ml) an? \w+)"
+    r"(?= (?:after|before|later|apart|or (?:more|longer|less))\b)"
     r"|(?P<single>annual)(?:ly)?\b|(?P<other>fortnight)"
 )
 # Digits in B12, COVID-19 or a footnote's mark are no quantity.
