@@ -22,7 +22,7 @@ _PERIODS = {
 }
 # An answer's count of what it lists is no figure of the leaflet's.
 _COUNTED = regex.compile(
-    r" (?:\w+ ){0,2}(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps|rules"
+    r" (?:\w+,? ){0,3}(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps|rules"
     r"|types|parts|ingredients|substances|conditions|signs|symptoms|effects|strengths|forms|uses"
     r"|purposes|tips|factors|problems|categories|stages|sizes|causes|risks|precautions|warnings)\b"
 )

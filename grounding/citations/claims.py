@@ -74,7 +74,7 @@ def claim_of(statement: Statement, familiar: set[str], classify: Classifier | No
         )
     if not own and not (lead_in and statement.kind == "item" and condition is None and text):
         return Claim("", polarity=polarity, referred_if=condition, context=_context(statement))
-    whole = _under(lead_in, own or text) if lead_in else own
+    whole = _under(lead_in, own or text, statement.kind == "row") if lead_in else own
     referent = (
         statement.previous.text
         if statement.previous and (_PRONOUN.search(own) or statement.kind == "item")
@@ -159,7 +159,7 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
     return _under(outer, text) if outer and text else text or outer
 
 
-def _under(lead_in: str, item: str) -> str:
+def _under(lead_in: str, item: str, is_row: bool = False) -> str:
     lead_in = lead_in.rstrip(":. ")
     item = uncapitalised(item)
     runs_on = regex.search(
@@ -167,7 +167,7 @@ def _under(lead_in: str, item: str) -> str:
         r"|cause)$",
         lead_in,
     )
-    return f"{lead_in} {item}" if runs_on else f"{lead_in}: {item}"
+    return f"{lead_in} {item}" if runs_on and not is_row else f"{lead_in}: {item}"
 
 
 def _sentence(text: str) -> str:

@@ -12,10 +12,10 @@ from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
 _OPENER = (
-    r"if|unless|provided|as long as|who (?:have|are|weigh)"
+    r"if|unless|provided|as long as|who (?:have|are|weigh|require|need)"
     r"|(?:for|in) (?:patients|people|those|adults|children) with"
 )
-_CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:[^,.;:]|[.,]\d)*)")
+_CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:(?! (?:may|should) be )[^,.;:]|[.,]\d)*)")
 _ASIDE = regex.compile(r"\s*\([^()]*\)")
 _ALSO = regex.compile(
     r"(?i) and (?!over|above|older|under|less|more|\d|tell|call|see|talk|seek|stop)"

@@ -7,6 +7,7 @@ import regex
 from grounding.citations.evidence import Finder, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.cues import frequency_classes
+from grounding.text.medicines import medicine
 
 Cell = tuple[str, str]  # its column's heading, and its text
 
@@ -14,7 +15,7 @@ Cell = tuple[str, str]  # its column's heading, and its text
 _LAYOUT = regex.compile(
     r"(?i)(?:topic|area|aspect|item|point|category|type|question|answer|situation|scenario|case"
     r"|product|medicine|medication|drug|who|group|advice|guidance|instruction|detail|note|action"
-    r"|problem|issue|concern|condition|reason|stage|example|recommendation|key point"
+    r"|problem|issue|concern|condition|reason|stage|(?:risk )?factor|example|recommendation|key point"
     r"|information|summary|source|what to (?:do|know)|what (?:the leaflet|it) says)s?|"
 )
 _NO_NOUN = regex.compile(r"(?i)(?:how|what|when|why|where|which|if|avoid|do|don['’]t)\b")
@@ -38,6 +39,8 @@ def spoken_row(cells: Sequence[Cell]) -> str:
 def _spoken_cell(heading: str, text: str) -> str:
     if _LAYOUT.fullmatch(heading):
         return uncapitalised(text)
+    if medicine(heading.lower()):  # the table compares medicines
+        return f"with {heading}, {uncapitalised(text)}"
     verb = "are" if regex.search(r"[^su]s$", heading) else "is"
     form = "{}: {}" if _NO_NOUN.match(heading) else f"the {{}} {verb} {{}}"
     return form.format(uncapitalised(heading), uncapitalised(text))

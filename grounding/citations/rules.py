@@ -8,6 +8,7 @@ from grounding.citations.claims import Claim
 from grounding.citations.conditions import dropped_condition
 from grounding.citations.evidence import Finder
 from grounding.citations.intervals import sides_swapped
+from grounding.citations.provisos import dropped_proviso
 from grounding.citations.signs import sign_of_another
 from grounding.citations.units import Unit
 from grounding.citations.urgency import care_put_off
@@ -47,6 +48,11 @@ _FORBIDS = regex.compile(
     r"(?i)\b(?:(?:do|must|should|can) ?n[o'’]?t|never) (?:ever )?(?:take|use|be taken|be used)\b"
     r"(?!.*\b(?:without|before|until|unless|more|extra)\b)"
 )
+_TAKES_LATE = regex.compile(
+    r"(?i)\b(?:take|give|use|inject)\b[^,.;]* (?:as soon as|when|once) you (?:remember|reali[sz]e)"
+)
+_ALLOWS_LATE = regex.compile(r"(?i)remember|reali[sz]e|notice|as soon as (?:possible|you can)")
+_SKIPS = regex.compile(r"(?i)\b(?:miss|forg[eo]t).*\b(?:skip|wait|leave|omit|next)\b")
 _BETWEEN_CLAUSES = regex.compile(r"; |,? (?:while|whereas|but) |, and ")
 _NAMED = 0.7
 _CONSULTS = regex.compile(
@@ -68,12 +74,17 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *_overclaim(text, about),
         *_doctors_decision(text, about),
         *_forbidden(text, about),
+        *_missed_dose_taken(text, units),
         *sign_of_another(text, units),
         *sides_swapped(text, units),
         *care_put_off(text, about, units, question),
     )
     said = f"{claim.context} {question}"
-    return next(iter(faults), None) or dropped_condition(text, finder, said, answer)
+    return (
+        next(iter(faults), None)
+        or dropped_condition(text, finder, said, answer)
+        or dropped_proviso(text, finder, question, answer)
+    )
 
 
 def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
@@ -170,3 +181,14 @@ def _forbidden(claim: str, about: Sequence[Unit]) -> Iterator[str]:
         _CONSULTS.search(a) and not _FORBIDS.search(a) for a in advice
     ):
         yield "The passage says to ask first, and does not forbid it."
+
+
+def _missed_dose_taken(claim: str, units: Sequence[Unit]) -> Iterator[str]:
+    """So many leaflets say to take it that the models expect it of all."""
+    late = _TAKES_LATE.search(claim)
+    if not late or is_negated(claim[: late.start()]):
+        return
+    on_it = [u for u in units if regex.search(r"(?i)\bmiss|\bforg[eo]t", u.in_context)]
+    skipping = [unit for unit in on_it if _SKIPS.search(unit.text)]
+    if skipping and not any(_ALLOWS_LATE.search(unit.text) for unit in on_it):
+        yield f"The passage does not say to take a missed dose: “{skipping[0].text[:200]}”"

@@ -318,3 +318,86 @@ def test_an_answer_may_say_that_an_example_is_not_named(subject, silent):
 
 def test_a_lead_in_may_count_its_items():
     assert verdict("Norvex has two main uses [a]:\n\n- gout\n- acne", passages={"a": "Gout, acne."})
+
+
+SPACING = "Do not take an antacid in the 6 hours before you take Norvex, or for 2 hours after it."
+MISSED = "If you miss a dose, take it when you remember"
+OVERDOSE = "If you take too much, talk to a doctor at once."
+
+
+@pytest.mark.parametrize(
+    ("passage", "sound", "faulty"),
+    [
+        (
+            SPACING,
+            "Avoid antacids for 6 hours before and 2 hours after your dose",
+            "Avoid antacids for 2 hours before and 6 hours after your dose",
+        ),
+        (
+            SPACING,
+            "Have Norvex 2 hours before or 6 hours after an antacid",
+            "Have Norvex 6 hours before or 2 hours after an antacid",
+        ),
+        (
+            "See a doctor if the fever is still there two days after the vaccine.",
+            "See a doctor if the fever lasts 2 days after the vaccine",
+            "See a doctor if the fever lasts a week after the vaccine",
+        ),
+        (
+            "Take one every 4 to 6 hours. It is not for children under 10 years.",
+            "It is not for children under 10",
+            "It is not for children under 6",
+        ),
+        (
+            OVERDOSE,
+            "After too much, a doctor must be told right away",
+            "After too much, a doctor must be told on Monday",
+        ),
+        (
+            OVERDOSE,
+            "If you take too much, you need a doctor at once",
+            "After too much, you need a doctor at once if you feel dizzy",
+        ),
+        (
+            f"{MISSED}, unless it is almost time for the next.",
+            "Take a missed dose when you remember, unless the next is nearly due",
+            "Take a missed dose when you remember",
+        ),
+        (
+            f"{MISSED}. But if the next is due within 4 hours, skip it.",
+            "Take a missed dose when you remember, unless the next is due in 4 hours",
+            "Take a missed dose when you remember",
+        ),
+        (
+            "If you miss a dose, wait until the next one.",
+            "After a missed dose, wait for the next",
+            "After a missed dose, take it when you remember",
+        ),
+        (
+            "Adolescents weighing at least 40 kg can take one tablet.",
+            "Adolescents of 40 kg or more can take one tablet",
+            "Adolescents can take one tablet",
+        ),
+        (
+            "Up to 4 tablets may be used on medical advice.",
+            "Up to 4 tablets can be used if a doctor says so",
+            "Up to 4 tablets can be used",
+        ),
+        (
+            "Common:\n• headache\n• nausea\nRare:\n• vomiting\n• hair loss",
+            "Rare side effects include vomiting and hair loss",
+            "Common side effects include headache, nausea and vomiting",
+        ),
+    ],
+)
+def test_one_edit_that_a_model_would_pass(passage, sound, faulty):
+    passages = {"a": f"Norvex tablets\n{passage}"}
+    assert verdict(f"{sound} [a].", passages=passages)
+    assert not verdict(f"{faulty} [a].", passages=passages)
+
+
+@pytest.mark.parametrize(("age", "ok"), [(18, True), (16, False)])
+def test_a_patients_age_does_not_become_the_limit(age, ok):
+    passages = {"a": "Norvex is not recommended for those under 18 years."}
+    answer = f"It is not recommended for anyone under {age} [a]."
+    assert verdict(answer, "Can my 16-year-old take it?", passages).ok == ok

@@ -203,3 +203,25 @@ def test_a_referral_that_opens_a_list_is_what_its_items_claim(item, ok):
 @pytest.mark.parametrize(("rest", "ok"), [("keep it below 30 °C", True), ("it cures gout", False)])
 def test_each_statement_of_a_joined_sentence_must_hold(rest, ok):
     assert verify(f"Take 20 mg every evening, and {rest} [a].", PASSAGE).ok == ok
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("We are expecting. Is Norvex a problem?", "Yes.", "No."),
+        ("Just found out I'm pregnant. Carry on?", "No.", "Yes."),
+        ("Can I take Norvex while pregnant?", "But no, sorry.", "But yes, sorry."),
+    ],
+)
+def test_a_yes_or_no_to_a_question_in_any_form(question, right, wrong):
+    passages = {"a": "Norvex tablets\nDo not take Norvex if you are pregnant."}
+    grounds = "You must not take Norvex while you are pregnant [a]."
+    assert verify(f"{right} {grounds}", passages, question=question)
+    assert not verify(f"{wrong} {grounds}", passages, question=question)
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "ok"), [("Here's how, step by step", True), ("To cure your gout", False)]
+)
+def test_a_lead_in_that_only_announces_its_list(lead_in, ok):
+    assert verify(f"{lead_in}:\n\n1. Keep Norvex below 30 °C [a]", PASSAGE).ok == ok

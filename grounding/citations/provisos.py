@@ -1,0 +1,81 @@
+"""Leave to take a medicine, given without the proviso that the passage puts on it.
+
+A proviso is often in light words ("unless it is almost time"), which `conditions` cannot weigh.
+"""
+
+from collections.abc import Iterator
+
+import regex
+
+from grounding.citations.evidence import Finder, share_met
+from grounding.citations.units import Unit
+from grounding.text.concepts import concepts_of
+from grounding.text.cues import is_negated
+from grounding.text.quantities import quantities
+from grounding.text.tokens import terms, words
+
+_PERMITS = regex.compile(
+    r"(?i)(?:^|[,:] |\b(?:can|may|should|just|simply|also)(?: \w+ly| also)? )(?:take|give|use|have"
+    r"|inject|be (?:taken|given|used))\b|\b(?:is|are|['’]s) (?:\w+ )?(?:used|suitable|meant) (?:for"
+    r"|in|with|alongside|together)\b"
+)
+_REST = r"((?:[^,.;:]|[.,]\d)*)"
+_EXCEPTION = regex.compile(
+    rf"(?i)(?:\b(?:unless|except (?:if|when)|provided|as long as|only (?:if|when))|^(?:but|however,) if)"
+    rf"\b{_REST}"
+)
+_SAYS_SO = regex.compile(r"(?i)\b(?:on|under|with) (?:\w+(?:['’]s)? ){1,2}(?:advice|supervision)\b")
+_CARER = regex.compile(r"(?i)\b(?:doctor|prescri|medical|advi[cs]e|specialist|gp\b|provider)")
+_WEIGHS = regex.compile(r"(?i)\bweigh(?:s|ing|t)?\b")
+_RESTRICTS = regex.compile(
+    r"(?i)\b(?:unless|except|provided|providing|(?:as|so) long as|only|but|otherwise|within"
+    r"|if|when(?! you remember))\b"
+)
+_RESTS_ON, _TIED, _TOUCHED = 0.35, 0.85, 0.2
+
+
+def dropped_proviso(claim: str, finder: Finder, question: str, answer: str) -> str | None:
+    permits = _PERMITS.search(claim)
+    if not permits or is_negated(claim[: permits.end()]):
+        return None
+    ranked = finder.ranked()[:4]
+    about = [unit for unit in ranked if finder.worth(unit) >= _TIED * finder.worth(ranked[0])]
+    if finder.coverage(ranked[:1]) < _RESTS_ON:
+        return None
+    faults = [next(_left_out(unit, finder, claim, question, answer), None) for unit in about]
+    return f"The passage allows this only with a proviso: “{faults[0]}”." if all(faults) else None
+
+
+def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str) -> Iterator[str]:
+    for stated in (unit, *(other for other in unit.beside if other.start > unit.start)):
+        for exception in _EXCEPTION.finditer(stated.spoken):
+            if not _is_kept(exception[1], unit, claim, answer):
+                yield exception[0].strip()
+    if (advice := _SAYS_SO.search(unit.text)) and not _CARER.search(answer):
+        yield advice[0]
+    weighed = [u for u in (unit, *_needed_with(unit, finder)) if _WEIGHS.search(u.text)]
+    limits = [q for u in weighed for q in u.quantities if q.measure == "weight" and q.bound]
+    given = quantities(f"{question} {answer}")
+    if limits and not any(q.measure in ("weight", "pounds") for q in given):
+        yield weighed[0].spoken[:200]
+
+
+def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
+    """In the claim, any restriction of its own will do. Elsewhere, it must have some of the words."""
+    rest = unit.context_terms - set(terms(proviso))
+    for found in _RESTRICTS.finditer(claim):
+        clause = regex.split(r"[,.;:]", claim[found.end() :])[0]
+        if share_met(concepts_of(words(clause)), rest) < 0.5:
+            return True
+    if limits := [q for q in quantities(proviso) if q.measure]:
+        return any(given.has(limit, 0) for limit in limits for given in quantities(answer))
+    wanted = [c for c in concepts_of(words(proviso)) if not rest.issuperset(c.own)]
+    known = {t for c in concepts_of(words(answer)) for t in c.own + c.alike}
+    return not wanted or (bool(_RESTRICTS.search(answer)) and share_met(wanted, known) > _TOUCHED)
+
+
+def _needed_with(unit: Unit, finder: Finder) -> list[Unit]:
+    """The items of its list, where they are joined by "and"."""
+    lead_in = unit if unit.leads else unit.above[-1] if unit.is_item and unit.above else None
+    items = [other for other in finder.units if other.is_item and lead_in in other.above[-1:]]
+    return items if any(item.text.endswith(" and") for item in items) else []
