@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import regex
 
-from grounding.citations.evidence import Finder, share_met
+from grounding.citations.evidence import Finder, share_met, title_terms
 from grounding.citations.units import Unit
-from grounding.text.concepts import concepts_of
+from grounding.text.concepts import EVERYWHERE, concepts_of, rarity
 from grounding.text.cues import is_negated
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
 _OPENER = (
     r"if|unless|provided|as long as|who (?:have|are|weigh|require|need)"
-    r"|(?:for|in) (?:patients|people|those|adults|children) with"
+    r"|(?:for|in) (?:patients|people|those|adults|children) (?:with|suffering from)"
 )
 _CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:(?! (?:may|should) be )[^,.;:]|[.,]\d)*)")
 _ASIDE = regex.compile(r"\s*\([^()]*\)")
@@ -29,6 +29,10 @@ _SEVERE = regex.compile(r"(?i)\bsevere")
 _SEVERE_OR_SO = regex.compile(
     r"(?i)\b(?:severe|serious|bad|major|intense|strong|very|extreme|significant|lot)"
 )
+_QUALIFIED = regex.compile(
+    rf"(?i)\b(?:{_OPENER}|when(?:ever)?|who|after|once|since|while|with|for|in (?:that )?case)\b|:"
+)
+_HINTED = 0.35
 _TIED, _GOVERNED, _TOUCHED, _STATED, _WEIGHTY = 0.93, 0.45, 0.1, 0.7, 2.0
 
 
@@ -66,17 +70,21 @@ def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) 
     known, elsewhere = _known(said), _known(answer)
     if not has_own:
         yield from _unnamed_group(unit, finder, known, elsewhere)
-    for condition, inline in _conditions(unit):
+    for condition, in_unit in _conditions(unit):
         advice = unit.terms - set(terms(condition))
-        if inline and share_met(finder.concepts, advice) < _GOVERNED / 2:
+        inline = in_unit and sum(map(rarity, advice)) >= 1  # "• if you have gout" has no advice
+        restates = has_own and finder.coverage([unit]) >= _TIED
+        if inline and not restates and share_met(finder.concepts, advice) < _GOVERNED / 2:
             continue  # the claim is not the advice that the condition governs
         if not condition or _names_an_alternative(condition, unit, known):
             continue
         if _is_stated(condition, unit, finder, elsewhere - known, known):
             continue
         parts = _ALSO.split(condition)
-        met = [_is_met(part, unit, finder, known) for part in parts]
         whole = inline and share_met(finder.concepts, advice) >= _GOVERNED
+        # A claim with no condition of its own needs more than a word of this one around it.
+        least = _HINTED if whole and not _QUALIFIED.search(claim) else _TOUCHED
+        met = [_is_met(part, unit, finder, known, least) for part in parts]
         # Against a condition in wholly other words, the model is the better judge.
         if (False in met and (True in met or (whole and not has_own))) or any(
             is_met and _is_widened(part, said, known)
@@ -125,16 +133,17 @@ def _items_of(unit: Unit, finder: Finder) -> list[Unit]:
     return [u for u in finder.units if u.is_item and set(u.above) & {unit, *unit.above}]
 
 
-def _is_met(part: str, unit: Unit, finder: Finder, known: set[str]) -> bool | None:
+def _is_met(part: str, unit: Unit, finder: Finder, known: set[str], least: float) -> bool | None:
     """None where the part is too slight to matter."""
     if _POINTS_TO_LIST.search(part):
         items = _items_of(unit, finder)
         named = any(share_met(concepts_of(words(item.text)), known) > _TOUCHED for item in items)
         return named or bool(known & {"sign", "symptom"}) or (False if items else None)
-    needed = concepts_of(words(part))
-    if share_met(needed, known) > _TOUCHED:
+    every, everywhere = concepts_of(words(part)), title_terms(finder.units) | EVERYWHERE
+    needed = [concept for concept in every if not everywhere.issuperset(concept.own)] or every
+    if share_met(needed, known) > least:
         return True
-    return False if sum(concept.weight for concept in needed) >= _WEIGHTY else None
+    return False if sum(concept.weight for concept in every) >= _WEIGHTY else None
 
 
 def _is_widened(part: str, said: str, known: set[str]) -> bool:

@@ -3,29 +3,35 @@
 A proviso is often in light words ("unless it is almost time"), which `conditions` cannot weigh.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
 from grounding.citations.evidence import Finder, share_met
 from grounding.citations.units import Unit
 from grounding.text.concepts import concepts_of
-from grounding.text.cues import is_negated
+from grounding.text.cues import is_negated, populations
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
 _PERMITS = regex.compile(
-    r"(?i)(?:^|[,:] |\b(?:can|may|should|just|simply|also)(?: \w+ly| also)? )(?:take|give|use|have"
+    r"(?i)(?:^|[,:] |\b(?:when|how) to |\b(?:can|may|should|just|simply|also)(?: \w+ly| also)? )(?:take|give|use|have"
     r"|inject|be (?:taken|given|used))\b|\b(?:is|are|['’]s) (?:\w+ )?(?:used|suitable|meant) (?:for"
     r"|in|with|alongside|together)\b"
+    r"|\b(?:can|may) (?:stop|continue|carry on|keep (?:taking|using)|skip|(?:change|increase) \w+ dose)\b"
 )
 _REST = r"((?:[^,.;:]|[.,]\d)*)"
 _EXCEPTION = regex.compile(
-    rf"(?i)(?:\b(?:unless|except (?:if|when)|provided|as long as|only (?:if|when))|^(?:but|however,) if)"
+    rf"(?i)(?:\b(?:unless|except (?:if|when)|provided|as long as|only(?: \S+){{0,4}} (?:if|when)"
+    r"|without (?:first )?(?=talking|speaking|consulting|asking|checking))|^(?:but|however,) if)"
     rf"\b{_REST}"
 )
 _SAYS_SO = regex.compile(r"(?i)\b(?:on|under|with) (?:\w+(?:['’]s)? ){1,2}(?:advice|supervision)\b")
 _CARER = regex.compile(r"(?i)\b(?:doctor|prescri|medical|advi[cs]e|specialist|gp\b|provider)")
+_WITH_FOOD = regex.compile(r"(?i)(?<!or without )\bwith (?:food|a meal)\b(?! or)")
+_FOOD = regex.compile(r"(?i)food|meal|\beat|breakfast|lunch|dinner|snack")
+_TOGETHER = regex.compile(r"(?i)\b(?:together|same time|after(?:wards)?)\b")
+_AGED = regex.compile(r"(?i)(?:\b(?:aged?|ages|under|over|from|is)|['’]s)[ -]$")
 _WEIGHS = regex.compile(r"(?i)\bweigh(?:s|ing|t)?\b")
 _RESTRICTS = regex.compile(
     r"(?i)\b(?:unless|except|provided|providing|(?:as|so) long as|only|but|otherwise|within"
@@ -35,15 +41,22 @@ _RESTS_ON, _TIED, _TOUCHED = 0.35, 0.85, 0.2
 
 
 def dropped_proviso(claim: str, finder: Finder, question: str, answer: str) -> str | None:
-    permits = _PERMITS.search(claim)
-    if not permits or is_negated(claim[: permits.end()]):
+    if not _permits(claim):
         return None
     ranked = finder.ranked()[:4]
     about = [unit for unit in ranked if finder.worth(unit) >= _TIED * finder.worth(ranked[0])]
     if finder.coverage(ranked[:1]) < _RESTS_ON:
         return None
-    faults = [next(_left_out(unit, finder, claim, question, answer), None) for unit in about]
-    return f"The passage allows this only with a proviso: “{faults[0]}”." if all(faults) else None
+    faults = {unit: next(_left_out(unit, finder, claim, question, answer), None) for unit in about}
+    if any(_permits(unit.spoken) and not fault for unit, fault in faults.items()):
+        return None
+    fault = next(filter(None, faults.values()), None)
+    return fault and f"The passage allows this only with a proviso: “{fault}”."
+
+
+def _permits(text: str) -> bool:
+    found = _PERMITS.search(text)
+    return found is not None and not is_negated(text[: found.end()])
 
 
 def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str) -> Iterator[str]:
@@ -53,6 +66,10 @@ def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str
                 yield exception[0].strip()
     if (advice := _SAYS_SO.search(unit.text)) and not _CARER.search(answer):
         yield advice[0]
+    for clause in regex.split(r"(?i)\bor\b", unit.text):
+        timed = _TOGETHER.search(clause) and _TOGETHER.search(claim)
+        if timed and _WITH_FOOD.search(clause) and not _FOOD.search(f"{question} {claim}"):
+            yield clause.strip(" ,.")
     weighed = [u for u in (unit, *_needed_with(unit, finder)) if _WEIGHS.search(u.text)]
     limits = [q for u in weighed for q in u.quantities if q.measure == "weight" and q.bound]
     given = quantities(f"{question} {answer}")
@@ -68,7 +85,7 @@ def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
         if share_met(concepts_of(words(clause)), rest) < 0.5:
             return True
     if limits := [q for q in quantities(proviso) if q.measure]:
-        return any(given.has(limit, 0) for limit in limits for given in quantities(answer))
+        return any(given.has(limits[0], 0) for given in quantities(answer))
     wanted = [c for c in concepts_of(words(proviso)) if not rest.issuperset(c.own)]
     known = {t for c in concepts_of(words(answer)) for t in c.own + c.alike}
     return not wanted or (bool(_RESTRICTS.search(answer)) and share_met(wanted, known) > _TOUCHED)
@@ -79,3 +96,24 @@ def _needed_with(unit: Unit, finder: Finder) -> list[Unit]:
     lead_in = unit if unit.leads else unit.above[-1] if unit.is_item and unit.above else None
     items = [other for other in finder.units if other.is_item and lead_in in other.above[-1:]]
     return items if any(item.text.endswith(" and") for item in items) else []
+
+
+def unaged_dose(claim: str, units: Sequence[Unit], question: str, answer: str) -> Iterator[str]:
+    """A dose for children of one age or weight, given as a dose for children."""
+    doses = [q for q in quantities(claim) if q.is_dose and q.measure != "times"]
+    if not doses or populations(claim) != {"children"} or _sizes(f"{question} {answer}"):
+        return
+    giving = [unit for unit in units if any(q.has(doses[0], 0) for q in unit.quantities)]
+    if giving and all(_sizes(unit.in_context) for unit in giving):
+        yield f"The passage gives this dose only for a child of {_sizes(giving[0].in_context)[0]}."
+
+
+def _sizes(text: str) -> list[str]:
+    """Ages and weights. A bare number after "aged" or "under" is an age."""
+    return [
+        text[q.start : q.end]
+        for q in quantities(text)
+        if q.measure in ("age", "weight", "pounds")
+        or (not q.measure and _AGED.search(text, 0, q.start))
+        or (q.measure == "time" and regex.match(r"[ -]old", text[q.end :]))
+    ]

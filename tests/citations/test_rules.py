@@ -384,6 +384,31 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "Up to 4 tablets can be used",
         ),
         (
+            "Do not stop taking Norvex unless your doctor tells you to.",
+            "You can stop taking Norvex only if your doctor says so",
+            "You can stop taking Norvex",
+        ),
+        (
+            "Age | Syrup\n1 to 3 years | 5 ml\n4 to 6 years | 10 ml",
+            "Children aged 4 to 6 can have 10 ml",
+            "Children can have 10 ml",
+        ),
+        (
+            "Take Norvex 2 hours before iron, or take them together with food.",
+            "You can take Norvex and iron together at a meal",
+            "You can take Norvex and iron together",
+        ),
+        (
+            "Do not take Norvex:\n• if you have severe stomach problems\n• if you are pregnant",
+            "Do not take Norvex with serious stomach problems",
+            "Do not take Norvex with stomach problems",
+        ),
+        (
+            "Only give if your baby weighs over 4 kg and was born after 37 weeks.",
+            "Only give it if your baby is over 4 kg and was born after 37 weeks",
+            "Only give it if your baby weighs over 4 kg",
+        ),
+        (
             "Common:\n• headache\n• nausea\nRare:\n• vomiting\n• hair loss",
             "Rare side effects include vomiting and hair loss",
             "Common side effects include headache, nausea and vomiting",
