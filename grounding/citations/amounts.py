@@ -22,8 +22,8 @@ _PERIODS = {
 }
 # An answer's count of what it lists is no figure of the leaflet's.
 _COUNTED = regex.compile(
-    r" (?:\w+,? ){0,3}(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps|rules"
-    r"|types|parts|ingredients|substances|conditions|signs|symptoms|effects|strengths|forms|uses"
+    r" (?:\w+,? ){0,3}(?:things|groups|points|ways|options|cases|situations|reasons|kinds|steps"
+    r"|rules|types|parts|ingredients|substances|conditions|signs|symptoms|effects|strengths|forms|uses"
     r"|purposes|tips|factors|problems|categories|stages|sizes|causes|risks|precautions|warnings)\b"
 )
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")

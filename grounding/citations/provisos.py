@@ -15,10 +15,11 @@ from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
 _PERMITS = regex.compile(
-    r"(?i)(?:^|[,:] |\b(?:when|how) to |\b(?:can|may|should|just|simply|also)(?: \w+ly| also)? )(?:take|give|use|have"
-    r"|inject|be (?:taken|given|used))\b|\b(?:is|are|['’]s) (?:\w+ )?(?:used|suitable|meant) (?:for"
-    r"|in|with|alongside|together)\b"
-    r"|\b(?:can|may) (?:stop|continue|carry on|keep (?:taking|using)|skip|(?:change|increase) \w+ dose)\b"
+    r"(?i)(?:^|[,:] |\b(?:when|how) to |\b(?:can|may|should|just|simply|also)(?: \w+ly| also)? )"
+    r"(?:take|give|use|have|inject|be (?:taken|given|used))\b"
+    r"|\b(?:is|are|['’]s) (?:\w+ )?(?:used|suitable|meant) (?:for|in|with|alongside|together)\b"
+    r"|\b(?:can|may) (?:stop|continue|carry on|keep (?:taking|using)|skip"
+    r"|(?:change|increase) \w+ dose)\b"
 )
 _REST = r"((?:[^,.;:]|[.,]\d)*)"
 _EXCEPTION = regex.compile(
@@ -78,7 +79,7 @@ def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str
 
 
 def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
-    """In the claim, any restriction of its own will do. Elsewhere, it must have some of the words."""
+    """Any restriction of the claim's own will do. One elsewhere must share its words."""
     rest = unit.context_terms - set(terms(proviso))
     for found in _RESTRICTS.finditer(claim):
         clause = regex.split(r"[,.;:]", claim[found.end() :])[0]

@@ -15,7 +15,8 @@ Cell = tuple[str, str]  # its column's heading, and its text
 _LAYOUT = regex.compile(
     r"(?i)(?:topic|area|aspect|item|point|category|type|question|answer|situation|scenario|case"
     r"|product|medicine|medication|drug|who|group|advice|guidance|instruction|detail|note|action"
-    r"|problem|issue|concern|condition|reason|stage|(?:risk )?factor|example|recommendation|key point"
+    r"|problem|issue|concern|condition|reason|stage|(?:risk )?factor|example|key point"
+    r"|recommendation"
     r"|information|summary|source|what to (?:do|know)|what (?:the leaflet|it) says)s?|"
 )
 _NO_NOUN = regex.compile(r"(?i)(?:how|what|when|why|where|which|if|avoid|do|don['’]t)\b")

@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+import regex
+
 from grounding.errors import ModelUnavailable
 from grounding.models import hub
 from grounding.models.reranking import reranker_of
@@ -21,6 +23,7 @@ from grounding.text.tokens import terms, words
 
 _RERANKED = 20
 _TOPIC_WEIGHT = 0.4  # beside similarity, in the order before reranking
+_TITLED = 0.1  # the score that shows a plain title to be the subject
 _SUBJECT_RULES = ("unknown_subject", "other_product")
 
 
@@ -65,10 +68,9 @@ def apply_gate(
     kept = [c for c in shortlist if not rules[c] or not settings.gate]
     if settings.gate and not named and not _any_convinces(question, kept, settings, calibration):
         kept = []
-    if settings.gate and not named and any(_spells_out_title(question, c) for c in kept):
-        kept += _also_titled(
-            question, [c for c in shortlist if rules[c] == "score"], settings, calibration
-        )
+    if settings.gate and not named:
+        doubtful = [c for c in shortlist if rules[c] == "score"]
+        kept += _also_titled(question, kept, doubtful, settings, calibration)
     rejected = [
         Rejection(passage=c.passage, signals=c.passage.signals, rule=rules[c] or "score")
         for c in shortlist
@@ -108,13 +110,22 @@ def _any_convinces(
 
 
 def _also_titled(
-    question: Question, doubtful: Sequence[Candidate], settings: Settings, calibration: Calibration
+    question: Question,
+    kept: Sequence[Candidate],
+    doubtful: Sequence[Candidate],
+    settings: Settings,
+    calibration: Calibration,
 ) -> list[Candidate]:
     """Once a subject is known to be here, its documents meet the floor of a named product."""
     if "min_score" in settings.model_fields_set:
         return []
+    titled = [c for c in (*kept, *doubtful) if _spells_out_title(question, c)]
+    # A plain title may be only a word in a question about something else.
+    least = settings.min_score if question.absent else _TITLED
+    if not any(c in kept or c.passage.score >= least for c in titled):
+        return []
     floor = _floor(True, settings, calibration)
-    return [c for c in doubtful if c.passage.score >= floor and _spells_out_title(question, c)]
+    return [c for c in titled if c not in kept and c.passage.score >= floor]
 
 
 def _shortlist(
@@ -153,8 +164,13 @@ def _is_named(question: Question, candidate: Candidate) -> bool:
 
 def _spells_out_title(question: Question, candidate: Candidate) -> bool:
     """ "Vitamin D" and "Fish oil" are too plain to be names, yet say which document is meant."""
-    subject = set(terms((candidate.passage.title or "").partition(":")[0]))
-    return bool(subject) and not question.medicines and subject <= set(terms(question.spelt))
+    subject = _pieces((candidate.passage.title or "").partition(":")[0])
+    return bool(subject) and not question.medicines and subject <= _pieces(question.spelt)
+
+
+def _pieces(text: str) -> set[str]:
+    """The same for B12, B-12 and B 12."""
+    return set(terms(regex.sub(r"(?<=\p{L})(?=\d)", " ", text)))
 
 
 def _speaks_of(candidate: Candidate, name: str) -> bool:

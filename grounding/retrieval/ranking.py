@@ -1,12 +1,13 @@
 """Of the passages that passed the gate, which fill the list, and in what order."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from grounding.records import Passage, Rejection
 from grounding.retrieval.question import Question
 from grounding.retrieval.signals import Candidate
+from grounding.text.medicines import medicine
 from grounding.text.tokens import words
 
 _STANDING_ODDS = 8.0  # for each step by which the question prefers a product
@@ -18,7 +19,8 @@ def ranked(
 ) -> tuple[tuple[Passage, ...], list[Rejection]]:
     def odds(candidate: Candidate) -> float:
         score = candidate.passage.score
-        return score / (1 - score + 1e-9) * _STANDING_ODDS**candidate.standing
+        standing = candidate.standing - 0.5 * _has_more_than_asked(question, candidate)
+        return float(score / (1 - score + 1e-9) * _STANDING_ODDS**standing)
 
     ordered = sorted(candidates, key=odds, reverse=True)
     rules: dict[Candidate, str] = {}
@@ -40,6 +42,17 @@ def ranked(
         if c not in served and c.passage.signals
     ]
     return tuple(c.passage for c in distinct if c in served), passed_over
+
+
+def _has_more_than_asked(question: Question, candidate: Candidate) -> bool:
+    """Paracetamol with codeine comes after plain paracetamol, unless codeine is asked about too."""
+    asked = _generics([*(mention.name for mention in question.mentions), *question.medicines])
+    held = _generics(candidate.names)
+    return bool(asked & held) and bool(held - asked)
+
+
+def _generics(names: Iterable[str]) -> set[str]:
+    return {known.generic for name in names if (known := medicine(name))}
 
 
 def _wording(candidate: Candidate) -> str:
