@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from grounding.text.lexicon import commonness
-from grounding.text.medicines import medicine
+from grounding.text.medicines import listed, medicine
 from grounding.text.names import STRENGTH, form_of, names_in
 from grounding.text.tokens import stem, words
 
@@ -18,6 +18,7 @@ Holder = TypeVar("Holder", bound=Hashable)
 
 _LONGEST_NAME = 6  # words
 _SHORTEST_MISSPELT = 5
+_SHORTEST_CLIPPED, _UNHEARD_OF = 6, 1.3
 _SAME_FORM = dict.fromkeys(("syrup", "suspension", "solution", "elixir"), "liquid")
 _FOR_CHILDREN = frozenset(
     ("infant", "infants", "baby", "junior", "childrens", "paediatric", "pediatric")
@@ -91,6 +92,13 @@ class Products(Generic[Holder]):
         while start < len(asked):
             ends = range(min(len(asked), start + _LONGEST_NAME), start, -1)
             end = next((e for e in ends if " ".join(asked[start:e]) in self._holders), None)
+            halves = asked[start : start + 2]  # "lisin opril"
+            whole = "".join(halves)
+            if not end and halves[1:] and (whole in self._holders or whole in listed()):
+                if whole in self._holders:
+                    found.append(Mention(whole, start, start + 2, " ".join(halves)))
+                start += 2
+                continue
             typed = " ".join(asked[start : end or start + 1])
             if name := typed if end else self._meant(typed, in_corpus):
                 found.append(Mention(name, start, end or start + 1, typed))
@@ -117,8 +125,28 @@ class Products(Generic[Holder]):
         ]
         if in_corpus(word):  # by its stem, which a misspelt name can share with the name
             likely = [(edits, name) for edits, name in likely if stem(name) == stem(word)]
+        elif not likely and len(word) >= _SHORTEST_CLIPPED and commonness(word) < _UNHEARD_OF:
+            likely = [(0, name) for name in self._holders if _is_clipped(word, name)]
         best = [name for edits, name in likely if edits == likely[0][0]]
-        return best[0] if len(best) == 1 else None
+        return best[0] if len(best) == 1 and not _has_rival(word, best[0]) else None
+
+
+def _is_clipped(word: str, name: str) -> bool:
+    return name.startswith(word) and name.isalpha()
+
+
+def _has_rival(word: str, name: str) -> bool:
+    """Whether a medicine with no leaflet here could as well be meant."""
+    own, edits = medicine(name), OSA.distance(word, name)
+    for other, known in listed().items():
+        is_same = (own and own.generic == known.generic) or OSA.distance(name, other) <= 1
+        if name.startswith(word) and edits > 1:
+            is_near = _is_clipped(word, other)
+        else:
+            is_near = OSA.distance(word, other) <= edits
+        if is_near and not is_same:
+            return True
+    return False
 
 
 def _is_slip(word: str, name: str, edits: int) -> bool:
@@ -126,7 +154,8 @@ def _is_slip(word: str, name: str, edits: int) -> bool:
         return edits <= 1 + len(name) // 5
     # Two slips are allowed only in a word that nothing says is a name of its own.
     unheard_of = not commonness(word) and not medicine(word) and word[:2] == name[:2]
-    return len(name) >= 6 and edits <= (2 + (len(name) > 10) if unheard_of and len(name) > 7 else 1)
+    is_long = len(name) > 7 or len(word) >= len(name) == 7
+    return len(name) >= 6 and edits <= (2 + (len(name) > 10) if unheard_of and is_long else 1)
 
 
 def traits(text: str) -> set[str]:

@@ -1,5 +1,6 @@
 """What a word says about being a medicine, from `medicines.txt` and the stems of generic names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -37,6 +38,10 @@ def _listed() -> tuple[dict[str, Medicine], dict[str, str]]:
                 spellings = member.split("/")
                 names |= dict.fromkeys(spellings, Medicine(spellings[0], kind))
     return names, stems
+
+
+def listed() -> Mapping[str, Medicine]:
+    return _listed()[0]
 
 
 @cache

@@ -145,3 +145,12 @@ def test_a_subject_that_is_split_over_documents_counts_for_less():
         return max(passage.signals.document for passage in found.passages)
 
     assert signal("one") == 1 > signal("two")
+
+
+@pytest.mark.parametrize(
+    ("query", "served"),
+    [("is fish oil safe for my mother", True), ("is olive oil fattening", False)],
+)
+def test_a_subject_whose_title_is_in_plain_words(query, served):
+    text = "Fish oil supplements are a source of omega-3 fats. Adults need about a gram a day."
+    assert bool(gate(query, [Passage(id="a", title="Fish oil", text=text)])) == served

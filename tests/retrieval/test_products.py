@@ -32,12 +32,17 @@ def samples(database):
         ("citalopram", "escitalopram", False),
         ("fosinopril", "lisinopril", False),
         ("quinine", "quinidine", False),
+        ("lisin opril", "lisinopril", True),
+        ("oxyc odone", "iodine", False),
+        ("levothyr", "levothyroxine", True),
+        ("hydroc", "hydrocortisone", False),  # or hydrocodone
+        ("glicazide", "glipizide", False),  # nearer to gliclazide
     ],
 )
 def test_a_slip_is_forgiven_and_a_similar_medicine_is_not(typed, held, same):
     products = Products()
     products.add("leaflet", {held}, set())
-    assert bool(products.mentions([typed], lambda word: False)) == same
+    assert bool(products.mentions(typed.split(), lambda word: False)) == same
 
 
 @pytest.mark.parametrize(
@@ -184,3 +189,15 @@ def test_every_bad_line_of_a_question_file_is_named(database, write):
     questions = write("q.jsonl", '{"query": "a"}\n{"query": "b", "keys": ["x"]}\nnonsense')
     result = CliRunner().invoke(app, ["calibrate", str(questions), "--db", str(database)])
     assert result.exit_code == 2 and all(f"line {n}" in result.stderr for n in (1, 2, 3))
+
+
+def test_a_medicine_alone_comes_before_a_combination(plain):
+    for title in ("Paracetamol and codeine tablets", "Paracetamol tablets"):
+        text = f"{title} relieve pain." + " They suit toothache." * ("codeine" in title)
+        plain.ingest_text(text, key=title, title=title, **APPROVAL)
+
+    def first(query):
+        return plain.retrieve(query).passages[0].key
+
+    assert first("Does paracetamol relieve pain?") == "Paracetamol tablets"
+    assert "codeine" in first("Does paracetamol with codeine relieve pain?")
