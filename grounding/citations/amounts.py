@@ -27,7 +27,7 @@ _COUNTED = regex.compile(
     r"|purposes|tips|factors|problems|categories|stages|sizes|causes|risks|precautions|warnings)\b"
 )
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
-_REASON = regex.compile(r"(?i)(?:, (?:so|as|even)|\b(?:so that|because)) .*")
+_REASON = regex.compile(r"(?i)(?:, (?:so|as|even)|\b(?:so that|because|unless)) .*")
 _TWO_DOSES = regex.compile(
     r"(?i)\btwo (?:doses|(?:\w+ ){0,2}(?:at once|together|at the same time|to ))"
 )
@@ -292,7 +292,7 @@ def _misplaced(
 
 
 def _is_denied(stated: _Stated) -> bool:
-    """A "not" in the reason that follows denies nothing of the quantity."""
+    """A "not" in the reason or exception that follows denies nothing of the quantity."""
     reason = _REASON.search(stated.text, stated.quantity.end)
     context = stated.context.replace(reason[0], "") if reason else stated.context
     return is_negated(_NEGATED_BOUND.sub("", context))

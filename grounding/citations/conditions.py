@@ -7,7 +7,7 @@ import regex
 from grounding.citations.evidence import Finder, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.concepts import EVERYWHERE, concepts_of, rarity
-from grounding.text.cues import is_negated
+from grounding.text.cues import TOLD_OTHERWISE, is_negated
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
@@ -52,7 +52,9 @@ def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
         # Without its exception, a prohibition is only stricter.
         if not (
             found[0].lower().startswith("unless")
-            and is_negated(unit.in_context.replace(found[0], ""))
+            and (
+                is_negated(unit.in_context.replace(found[0], "")) or TOLD_OTHERWISE.search(found[1])
+            )
         ):
             yield found[1], True
     for lead_in in unit.above:

@@ -10,7 +10,7 @@ import regex
 from grounding.citations.evidence import Finder, share_met
 from grounding.citations.units import Unit
 from grounding.text.concepts import concepts_of
-from grounding.text.cues import is_negated, populations
+from grounding.text.cues import TOLD_OTHERWISE, is_negated, populations
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
@@ -29,10 +29,11 @@ _EXCEPTION = regex.compile(
 )
 _SAYS_SO = regex.compile(r"(?i)\b(?:on|under|with) (?:\w+(?:['’]s)? ){1,2}(?:advice|supervision)\b")
 _CARER = regex.compile(r"(?i)\b(?:doctor|prescri|medical|advi[cs]e|specialist|gp\b|provider)")
+_ONCE = regex.compile(r"(?i)\b(?:once|after)\b((?:(?! and | then )[^,.;:])*)")
 _WITH_FOOD = regex.compile(r"(?i)(?<!or without )\bwith (?:food|a meal)\b(?! or)")
 _FOOD = regex.compile(r"(?i)food|meal|\beat|breakfast|lunch|dinner|snack")
 _TOGETHER = regex.compile(r"(?i)\b(?:together|same time|after(?:wards)?)\b")
-_AGED = regex.compile(r"(?i)(?:\b(?:aged?|ages|under|over|from|is)|['’]s)[ -]$")
+_AGED = regex.compile(r"(?i)(?:\b(?:aged?|ages|under|over|from|between|is)|['’]s)[ -]$")
 _WEIGHS = regex.compile(r"(?i)\bweigh(?:s|ing|t)?\b")
 _RESTRICTS = regex.compile(
     r"(?i)\b(?:unless|except|provided|providing|(?:as|so) long as|only|but|otherwise|within"
@@ -63,6 +64,8 @@ def _permits(text: str) -> bool:
 def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str) -> Iterator[str]:
     for stated in (unit, *(other for other in unit.beside if other.start > unit.start)):
         for exception in _EXCEPTION.finditer(stated.spoken):
+            if TOLD_OTHERWISE.search(exception[1]) or _keeps_to_limit(claim, stated):
+                continue
             if not _is_kept(exception[1], unit, claim, answer):
                 yield exception[0].strip()
     if (advice := _SAYS_SO.search(unit.text)) and not _CARER.search(answer):
@@ -78,8 +81,17 @@ def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str
         yield weighed[0].spoken[:200]
 
 
+def _keeps_to_limit(claim: str, unit: Unit) -> bool:
+    """ "Not for more than 3 days without advice" asks nothing of "up to 3 days"."""
+    ceilings = [q for q in quantities(claim) if q.bound == "upper"]
+    banned = [q for q in unit.quantities if q.bound == "lower" and is_negated(unit.text[: q.start])]
+    return any(ceiling.has(excess, 0) for ceiling in ceilings for excess in banned)
+
+
 def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
     """Any restriction of the claim's own will do. One elsewhere must share its words."""
+    if _CARER.search(proviso) and any(map(_CARER.search, _ONCE.findall(claim))):
+        return True
     rest = unit.context_terms - set(terms(proviso))
     for found in _RESTRICTS.finditer(claim):
         clause = regex.split(r"[,.;:]", claim[found.end() :])[0]
@@ -106,7 +118,7 @@ def unaged_dose(claim: str, units: Sequence[Unit], question: str, answer: str) -
         return
     giving = [unit for unit in units if any(q.has(doses[0], 0) for q in unit.quantities)]
     if giving and all(_sizes(unit.in_context) for unit in giving):
-        yield f"The passage gives this dose only for a child of {_sizes(giving[0].in_context)[0]}."
+        yield "The passage gives this dose only for children of some ages or weights. Say which."
 
 
 def _sizes(text: str) -> list[str]:

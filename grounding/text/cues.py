@@ -29,6 +29,11 @@ _NEGATION = regex.compile(
     r"(?i)\b(?:not|no|never|cannot|without|avoid\w*|contra-?indicated|unless|unsuitable|unable"
     r"|fail\w*)\b|n['’]t\b"
 )
+# Any instruction gives way to the prescriber's, whether or not it says so.
+TOLD_OTHERWISE = regex.compile(
+    r"(?i)\b(?:tell|told|advis|direct|instruct|prescrib|say).*\b(?:otherwise|differently)\b"
+    r"|\botherwise (?:told|advised|directed|instructed|prescribed)\b"
+)
 URGENT = regex.compile(
     r"(?i)\b(?:immediate(?:ly)?|straight away|right away|at once|urgent(?:ly)?|emergency|ambulance"
     r"|999|911|112)\b"

@@ -50,7 +50,8 @@ _UNIT = "|".join(f"(?:{spelling})" for spelling, *_ in reversed(_UNITS))
 _UNIT_END = r"(?![\p{L}\d]|(?<=kg) ?/ ?m[²2])"
 _PERIOD = r"(?:hour|day|week|month|year)"
 _OFTEN_WORD = (
-    r"(?P<often>once|twice|thrice)(?=[ -](?:(?:an?|per|each|every|in) |daily|weekly|monthly))"
+    r"(?P<often>once|twice|thrice|(?:1|one) time)"
+    r"(?=[ -](?:(?:an?|per|each|every|in) |daily|weekly|monthly))"
 )
 _UP_TO = rf"(?: ?[-–—] ?| to | or |(?<=between .{{1,14}}) and )(?P<high>{NUMBER})"
 _SHARE = (
@@ -113,7 +114,7 @@ _CLAUSE_END = regex.compile(
     r"[.;,:(|\n]\s|\b(?:and|or|but|for|if|until|then|with)\b(?! each| every)"
 )
 _DOSE_MEASURES = ("mass", "volume", "pieces", "times", "units", "teaspoons", "tablespoons")
-_OFTEN = {"once": 1, "twice": 2, "thrice": 3}
+_OFTEN = {"once": 1, "1 time": 1, "one time": 1, "twice": 2, "thrice": 3}
 
 
 @dataclass(frozen=True)

@@ -389,6 +389,36 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "You can stop taking Norvex",
         ),
         (
+            "Do not stop taking Norvex unless your doctor tells you to.",
+            "You can stop taking Norvex once your doctor tells you to",
+            "You can stop taking Norvex once you feel well, and tell your doctor",
+        ),
+        (
+            "Take one tablet at night unless your doctor tells you otherwise.",
+            "Take one tablet at night",
+            "Take two tablets at night",
+        ),
+        (
+            "Do not give Norvex for more than 3 days without speaking to your doctor.",
+            "You can give Norvex for up to 3 days",
+            "You can give Norvex for more than 3 days",
+        ),
+        (
+            "Do not give Norvex for more than 3 days without speaking to your doctor.",
+            "Give Norvex for no longer than 3 days unless you have spoken to a doctor",
+            "Give Norvex for no longer than 5 days unless you have spoken to a doctor",
+        ),
+        (
+            "Take the liquid 2 times a day. Take the tablets 1 time a day.",
+            "Take the tablets once a day",
+            "Take the tablets 1 time a week",
+        ),
+        (
+            "Age | Syrup\n1 to 3 years | 5 ml\n4 to 6 years | 10 ml",
+            "Children between 4 and 6 can have 10 ml",
+            "Children between 2 and 6 can have 10 ml",
+        ),
+        (
             "Age | Syrup\n1 to 3 years | 5 ml\n4 to 6 years | 10 ml",
             "Children aged 4 to 6 can have 10 ml",
             "Children can have 10 ml",
