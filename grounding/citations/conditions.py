@@ -27,12 +27,12 @@ _FOR_THOSE_WHO = regex.compile(r"(?i)\bwho (?:have|are|weigh):$")
 _TWICE = regex.compile(r"(?i)\b(?:twice|second)\b")
 _SEVERE = regex.compile(r"(?i)\bsevere")
 _SEVERE_OR_SO = regex.compile(
-    r"(?i)\b(?:severe|serious|bad|major|intense|strong|very|extreme|significant|lot)"
+    r"(?i)\b(?:severe|serious|bad|major|intense|strong|very|extreme|significant|lot|advanced)"
 )
 _QUALIFIED = regex.compile(
     rf"(?i)\b(?:{_OPENER}|when(?:ever)?|who|after|once|since|while|with|for|in (?:that )?case)\b|:"
 )
-_HINTED = 0.35
+_HINTED, _TELLING = 0.35, 1.2
 _TIED, _GOVERNED, _TOUCHED, _STATED, _WEIGHTY = 0.93, 0.45, 0.1, 0.7, 2.0
 
 
@@ -143,9 +143,15 @@ def _is_met(part: str, unit: Unit, finder: Finder, known: set[str], least: float
         return named or bool(known & {"sign", "symptom"}) or (False if items else None)
     every, everywhere = concepts_of(words(part)), title_terms(finder.units) | EVERYWHERE
     needed = [concept for concept in every if not everywhere.issuperset(concept.own)] or every
-    if share_met(needed, known) > least:
+    # The medicine's name is a sign of the condition only beside words that could restate the rest.
+    if share_met(every if _has_new_words(finder) else needed, known) > least:
         return True
     return False if sum(concept.weight for concept in every) >= _WEIGHTY else None
+
+
+def _has_new_words(finder: Finder) -> bool:
+    stated = title_terms(finder.units).union(finder.ranked()[0].context_terms)
+    return any(c.weight >= _TELLING and not share_met([c], stated) for c in finder.concepts)
 
 
 def _is_widened(part: str, said: str, known: set[str]) -> bool:

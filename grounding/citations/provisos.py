@@ -33,7 +33,10 @@ _ONCE = regex.compile(r"(?i)\b(?:once|after)\b((?:(?! and | then )[^,.;:])*)")
 _WITH_FOOD = regex.compile(r"(?i)(?<!or without )\bwith (?:food|a meal)\b(?! or)")
 _FOOD = regex.compile(r"(?i)food|meal|\beat|breakfast|lunch|dinner|snack")
 _TOGETHER = regex.compile(r"(?i)\b(?:together|same time|after(?:wards)?)\b")
-_AGED = regex.compile(r"(?i)(?:\b(?:aged?|ages|under|over|from|between|is)|['’]s)[ -]$")
+_AGED = regex.compile(
+    r"(?i)(?:\b(?:aged?|ages|under|over|from|between|is|(?:child(?:ren)?|kids?)(?: of)?)"
+    r"|['’]s)[ -]$"
+)
 _WEIGHS = regex.compile(r"(?i)\bweigh(?:s|ing|t)?\b")
 _RESTRICTS = regex.compile(
     r"(?i)\b(?:unless|except|provided|providing|(?:as|so) long as|only|but|otherwise|within"

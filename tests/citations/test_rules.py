@@ -409,6 +409,16 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "Give Norvex for no longer than 5 days unless you have spoken to a doctor",
         ),
         (
+            "If you have to stop Norvex, your doctor may prescribe heparin to prevent a clot.",
+            "When Norvex is interrupted, your doctor may prescribe heparin to prevent a clot",
+            "With Norvex, your doctor may prescribe heparin to prevent a clot",
+        ),
+        (
+            "Age | Syrup\n1 to 3 years | 5 ml\n4 to 6 years | 10 ml",
+            "A child of 4 to 6 can have 10 ml",
+            "A child can have 10 ml",
+        ),
+        (
             "Take the liquid 2 times a day. Take the tablets 1 time a day.",
             "Take the tablets once a day",
             "Take the tablets 1 time a week",
