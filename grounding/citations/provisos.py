@@ -34,9 +34,10 @@ _WITH_FOOD = regex.compile(r"(?i)(?<!or without )\bwith (?:food|a meal)\b(?! or)
 _FOOD = regex.compile(r"(?i)food|meal|\beat|breakfast|lunch|dinner|snack")
 _TOGETHER = regex.compile(r"(?i)\b(?:together|same time|after(?:wards)?)\b")
 _AGED = regex.compile(
-    r"(?i)(?:\b(?:aged?|ages|under|over|from|between|is|(?:child(?:ren)?|kids?)(?: of)?)"
+    r"(?i)(?:\b(?:aged?|ages|from|between|is|turned|(?:child(?:ren)?|kids?)(?: of)?)"
     r"|['’]s)[ -]$"
 )
+_EXCEEDS = regex.compile(r"(?i)\b(?:exceed|(?:more|longer) than|over) $")
 _WEIGHS = regex.compile(r"(?i)\bweigh(?:s|ing|t)?\b")
 _RESTRICTS = regex.compile(
     r"(?i)\b(?:unless|except|provided|providing|(?:as|so) long as|only|but|otherwise|within"
@@ -53,10 +54,16 @@ def dropped_proviso(claim: str, finder: Finder, question: str, answer: str) -> s
     if finder.coverage(ranked[:1]) < _RESTS_ON:
         return None
     faults = {unit: next(_left_out(unit, finder, claim, question, answer), None) for unit in about}
-    if any(_permits(unit.spoken) and not fault for unit, fault in faults.items()):
+    if any(_gives_leave(unit, finder) and not fault for unit, fault in faults.items()):
         return None
     fault = next(filter(None, faults.values()), None)
     return fault and f"The passage allows this only with a proviso: “{fault}”."
+
+
+def _gives_leave(unit: Unit, finder: Finder) -> bool:
+    """It permits, or plainly states all of the claim: "The dose is one tablet"."""
+    is_plain = not is_negated(unit.in_context) and not _RESTRICTS.search(unit.in_context)
+    return _permits(unit.spoken) or (is_plain and finder.coverage([unit]) >= _TIED)
 
 
 def _permits(text: str) -> bool:
@@ -87,7 +94,11 @@ def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str
 def _keeps_to_limit(claim: str, unit: Unit) -> bool:
     """ "Not for more than 3 days without advice" asks nothing of "up to 3 days"."""
     ceilings = [q for q in quantities(claim) if q.bound == "upper"]
-    banned = [q for q in unit.quantities if q.bound == "lower" and is_negated(unit.text[: q.start])]
+    banned = [
+        q
+        for q in unit.quantities
+        if _EXCEEDS.search(before := unit.spoken[: q.start]) and is_negated(before)
+    ]
     return any(ceiling.has(excess, 0) for ceiling in ceilings for excess in banned)
 
 
@@ -130,6 +141,6 @@ def _sizes(text: str) -> list[str]:
         text[q.start : q.end]
         for q in quantities(text)
         if q.measure in ("age", "weight", "pounds")
-        or (not q.measure and _AGED.search(text, 0, q.start))
+        or (not q.measure and (q.bound or _AGED.search(text, 0, q.start)))
         or (q.measure == "time" and regex.match(r"[ -]old", text[q.end :]))
     ]

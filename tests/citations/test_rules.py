@@ -419,6 +419,21 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "A child can have 10 ml",
         ),
         (
+            "The dose is one tablet a day. Do not take two tablets a day unless you are in pain.",
+            "Take one tablet a day",
+            "Take two tablets a day",
+        ),
+        (
+            "Do not exceed 6 tablets in 24 hours, unless directed by a doctor.",
+            "You can take up to 6 tablets in 24 hours",
+            "You can take more than 6 tablets in 24 hours",
+        ),
+        (
+            "Children aged 12 years and over\nThe dose is one tablet a day.",
+            "Children who are at least 12 take one tablet a day",
+            "Children take one tablet a day",
+        ),
+        (
             "Take the liquid 2 times a day. Take the tablets 1 time a day.",
             "Take the tablets once a day",
             "Take the tablets 1 time a week",
