@@ -92,14 +92,14 @@ def _left_out(unit: Unit, finder: Finder, claim: str, question: str, answer: str
 
 
 def _keeps_to_limit(claim: str, unit: Unit) -> bool:
-    """ "Not for more than 3 days without advice" asks nothing of "up to 3 days"."""
-    ceilings = [q for q in quantities(claim) if q.bound == "upper"]
+    """ "Not for more than 3 days without advice" asks nothing of "for 3 days"."""
+    within = [q for q in quantities(claim) if q.bound != "lower"]
     banned = [
         q
         for q in unit.quantities
         if _EXCEEDS.search(before := unit.spoken[: q.start]) and is_negated(before)
     ]
-    return any(ceiling.has(excess, 0) for ceiling in ceilings for excess in banned)
+    return any(given.has(excess, 0) for given in within for excess in banned)
 
 
 def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:

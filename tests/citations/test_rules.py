@@ -434,6 +434,11 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "Children take one tablet a day",
         ),
         (
+            "Do not take more than one tablet a day unless your blood pressure stays high.",
+            "Take one tablet a day",
+            "You can take more than one tablet a day",
+        ),
+        (
             "Take the liquid 2 times a day. Take the tablets 1 time a day.",
             "Take the tablets once a day",
             "Take the tablets 1 time a week",
