@@ -10,7 +10,7 @@ from grounding.citations.rows import spoken_row, uncapitalised
 from grounding.citations.silence import SOURCE
 from grounding.citations.small_talk import Classifier, is_signpost, learned_kinds
 from grounding.citations.speech import clauses, is_label, kind_of
-from grounding.text.cues import frequency_classes, is_negated, populations
+from grounding.text.cues import has_cue
 from grounding.text.quantities import quantities
 from grounding.text.tokens import content_words
 
@@ -142,12 +142,7 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
     text, referred_if = _core(whole, familiar)
     if referred_if is not None and above.leads and ON_CONDITION.search(whole):
         text = _ATTRIBUTION.sub("", whole)  # "See a doctor if:" is what its items claim
-    telling = (
-        frequency_classes(above.text)
-        or populations(above.text)
-        or is_negated(above.text)
-        or quantities(above.text)
-    )
+    telling = has_cue(above.text) or quantities(above.text)
     if statement.kind == "prose" or (
         above.kind == "heading" and not telling and statement.kind == "row"
     ):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from grounding.citations.evidence import Finder, share_met, title_terms
+from grounding.citations.evidence import Finder, known_terms, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.concepts import EVERYWHERE, concepts_of, rarity
 from grounding.text.cues import TOLD_OTHERWISE, is_negated
@@ -38,9 +38,8 @@ _TIED, _GOVERNED, _TOUCHED, _STATED, _WEIGHTY = 0.93, 0.45, 0.1, 0.7, 2.0
 
 def dropped_condition(claim: str, finder: Finder, context: str, answer: str) -> str | None:
     """`context` may state the condition for the claim: the question, or the sentences before."""
-    ranked = finder.ranked()[:4]
-    about = [unit for unit in ranked if finder.worth(unit) >= _TIED * finder.worth(ranked[0])]
-    if finder.coverage(ranked[:1]) < _GOVERNED:
+    about = finder.best(_TIED)[:4]
+    if finder.coverage(about[:1]) < _GOVERNED:
         return None  # the claim does not rest on one unit
     faults = [next(_dropped(unit, finder, claim, context, answer), None) for unit in about]
     return f"The passage says this only on a condition: “{faults[0]}”." if all(faults) else None
@@ -63,13 +62,9 @@ def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
             yield _ASIDE.sub("", unit.spoken) if runs_on else found[1], False
 
 
-def _known(said: str) -> set[str]:
-    return {term for concept in concepts_of(words(said)) for term in concept.own + concept.alike}
-
-
 def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) -> Iterator[str]:
     said, has_own = f"{claim} {context}", bool(_CONDITION.search(claim))
-    known, elsewhere = _known(said), _known(answer)
+    known, elsewhere = known_terms(said), known_terms(answer)
     if not has_own:
         yield from _unnamed_group(unit, finder, known, elsewhere)
     for condition, in_unit in _conditions(unit):

@@ -71,6 +71,11 @@ class Finder:
         whole = [unit for unit in self.units if not unit.leads or unit not in heads]
         return sorted(whole, key=lambda unit: (-self.worth(unit), len(unit.text)))
 
+    def best(self, share: float) -> list[Unit]:
+        """The first of `ranked`, and those worth at least that share of it."""
+        ranked = self.ranked()
+        return [unit for unit in ranked if self.worth(unit) >= share * self.worth(ranked[0])]
+
     def coverage(self, units: Iterable[Unit]) -> float:
         """The share of the claim's own words, by weight, that these units have."""
         found = frozenset().union(*(u.context_terms for u in units), title_terms(self.units))
@@ -115,6 +120,11 @@ class Finder:
             for other, unit in enumerate(self.units)
             if unit is not best and unit.passage is best.passage
         }
+
+
+def known_terms(text: str) -> set[str]:
+    """Its own terms, and those that mean the same."""
+    return {term for concept in concepts_of(words(text)) for term in concept.own + concept.alike}
 
 
 def share_met(concepts: Sequence[Concept], found: Collection[str]) -> float:

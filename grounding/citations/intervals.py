@@ -25,10 +25,14 @@ class _Gap(NamedTuple):
 
 def sides_swapped(claim: str, units: Sequence[Unit]) -> Iterator[str]:
     own = title_terms(units)
+    if not (claimed := _gaps(claim, own)):
+        return
     stated = {unit: _gaps(unit.spoken, own) for unit in units}
-    for gap in _gaps(claim, own):
+    for gap in claimed:
         sides = {g.is_earlier for gaps in stated.values() for g in gaps if _is_as_long(g, gap)}
-        for unit, gaps in stated.items() if sides == {not gap.is_earlier} else ():
+        if sides != {not gap.is_earlier}:
+            continue
+        for unit, gaps in stated.items():
             if any(_is_as_long(g, gap) for g in gaps) and len({g.is_earlier for g in gaps}) > 1:
                 yield f"The passage has before and after the other way round: “{unit.text[:200]}”"
 

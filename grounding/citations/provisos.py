@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.evidence import Finder, share_met
+from grounding.citations.evidence import Finder, known_terms, share_met
 from grounding.citations.units import Unit
 from grounding.text.concepts import concepts_of
 from grounding.text.cues import TOLD_OTHERWISE, is_negated, populations
@@ -49,9 +49,8 @@ _RESTS_ON, _TIED, _TOUCHED = 0.35, 0.85, 0.2
 def dropped_proviso(claim: str, finder: Finder, question: str, answer: str) -> str | None:
     if not _permits(claim):
         return None
-    ranked = finder.ranked()[:4]
-    about = [unit for unit in ranked if finder.worth(unit) >= _TIED * finder.worth(ranked[0])]
-    if finder.coverage(ranked[:1]) < _RESTS_ON:
+    about = finder.best(_TIED)[:4]
+    if finder.coverage(about[:1]) < _RESTS_ON:
         return None
     faults = {unit: next(_left_out(unit, finder, claim, question, answer), None) for unit in about}
     if any(_gives_leave(unit, finder) and not fault for unit, fault in faults.items()):
@@ -114,7 +113,7 @@ def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
     if limits := [q for q in quantities(proviso) if q.measure]:
         return any(given.has(limits[0], 0) for given in quantities(answer))
     wanted = [c for c in concepts_of(words(proviso)) if not rest.issuperset(c.own)]
-    known = {t for c in concepts_of(words(answer)) for t in c.own + c.alike}
+    known = known_terms(answer)
     return not wanted or (bool(_RESTRICTS.search(answer)) and share_met(wanted, known) > _TOUCHED)
 
 
@@ -128,19 +127,18 @@ def _needed_with(unit: Unit, finder: Finder) -> list[Unit]:
 def unaged_dose(claim: str, units: Sequence[Unit], question: str, answer: str) -> Iterator[str]:
     """A dose for children of one age or weight, given as a dose for children."""
     doses = [q for q in quantities(claim) if q.is_dose and q.measure != "times"]
-    if not doses or populations(claim) != {"children"} or _sizes(f"{question} {answer}"):
+    if not doses or populations(claim) != {"children"} or _gives_size(f"{question} {answer}"):
         return
     giving = [unit for unit in units if any(q.has(doses[0], 0) for q in unit.quantities)]
-    if giving and all(_sizes(unit.in_context) for unit in giving):
+    if giving and all(_gives_size(unit.in_context) for unit in giving):
         yield "The passage gives this dose only for children of some ages or weights. Say which."
 
 
-def _sizes(text: str) -> list[str]:
-    """Ages and weights. A bare number after "aged" or "under" is an age."""
-    return [
-        text[q.start : q.end]
-        for q in quantities(text)
-        if q.measure in ("age", "weight", "pounds")
+def _gives_size(text: str) -> bool:
+    """An age or a weight. A bare number after "aged" or "under" is an age."""
+    return any(
+        q.measure in ("age", "weight", "pounds")
         or (not q.measure and (q.bound or _AGED.search(text, 0, q.start)))
         or (q.measure == "time" and regex.match(r"[ -]old", text[q.end :]))
-    ]
+        for q in quantities(text)
+    )

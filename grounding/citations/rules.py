@@ -95,10 +95,7 @@ def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:
         if quantity.measure == "share":
             text = text[: quantity.start] + text[quantity.end :]
     text = regex.sub(r"(?i)side.effects?|may affect|people", "", text)
-    finder = Finder(text, units, without_cues(context))
-    ranked = finder.ranked()
-    least = 0.75 * finder.worth(ranked[0])
-    best = [unit for unit in ranked if finder.worth(unit) >= least]
+    best = Finder(text, units, without_cues(context)).best(0.75)
     # An item that is nothing but the claim's subject outweighs one that only mentions it.
     said = set(terms(claim))
     return [unit for unit in best if unit.terms and unit.terms <= said] or best

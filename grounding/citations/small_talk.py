@@ -6,7 +6,7 @@ import regex
 
 from grounding.citations.silence import silent_on
 from grounding.citations.speech import could_be_talk, delays_care
-from grounding.text.cues import frequency_classes, is_negated, populations
+from grounding.text.cues import has_cue
 from grounding.text.tokens import words
 
 Classifier = Callable[[str], dict[str, float]]  # the chances of claim, courtesy and referral
@@ -25,8 +25,8 @@ _REASSURES = regex.compile(
 
 def is_signpost(lead_in: str, familiar: set[str], classify: Classifier) -> bool:
     """Whether it only announces its list: "Here's how, step by step"."""
-    telling = frequency_classes(lead_in) or populations(lead_in) or is_negated(lead_in)
-    if not lead_in or telling or _REASSURES.search(lead_in) or not could_be_talk(lead_in, familiar):
+    telling = has_cue(lead_in) or _REASSURES.search(lead_in)
+    if not lead_in or telling or not could_be_talk(lead_in, familiar):
         return False
     return classify(lead_in).get("courtesy", 0.0) >= _SURE
 

@@ -65,6 +65,11 @@ def frequency_classes(text: str) -> set[str]:
     return classes | {"of unknown frequency"} if _NO_FREQUENCY.search(text) else classes
 
 
+def has_cue(text: str) -> bool:
+    """A frequency class, a population or a negation, which governs what stands under it."""
+    return bool(frequency_classes(text) or populations(text)) or is_negated(text)
+
+
 def without_cues(text: str) -> str:
     for pattern in (_FREQUENCY, *_POPULATIONS.values()):
         text = pattern.sub(" ", text)
