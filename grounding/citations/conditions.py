@@ -20,7 +20,7 @@ _ASIDE = regex.compile(r"\s*\([^()]*\)")
 _ALSO = regex.compile(
     r"(?i) and (?!over|above|older|under|less|more|\d|tell|call|see|talk|seek|stop)"
 )
-_POINTS_TO_LIST = regex.compile(r"(?i)\b(?:following|these|such|below)\b")
+_POINTS_TO_LIST = regex.compile(r"(?i)\b(?:the following|these|such|below)\b")
 _SUCH_AS = regex.compile(r"(?i)\b(?:such as|like|including)\b")
 _UP_TO_OR = regex.compile(r"(?:[,;][^,.;:]*)*?[,;] (?:and/)?or [^,.;:]*")
 _FOR_THOSE_WHO = regex.compile(r"(?i)\bwho (?:have|are|weigh):$")

@@ -15,7 +15,7 @@ _SIDE = regex.compile(
     r"(?i)(?: or (?:more|longer))? (?:(?P<before>before|prior to)|after(?:wards)?)\b"
     r"(?P<event>(?:(?! before | after | or | and )[^,.;:()])*)"
 )
-_DOSE = frozenset(terms("dose doses taking using")) | EVERYWHERE
+_DOSE = frozenset(terms("dose doses dosing taking using administration intake")) | EVERYWHERE
 
 
 class _Gap(NamedTuple):

@@ -24,6 +24,7 @@ _PERMITS = regex.compile(
 _REST = r"((?:[^,.;:]|[.,]\d)*)"
 _EXCEPTION = regex.compile(
     rf"(?i)(?:\b(?:unless|except (?:if|when)|provided|as long as|only(?: \S+){{0,4}} (?:if|when)"
+    r"|but not (?:later than|within|if|when)"
     r"|without (?:first )?(?=talking|speaking|consulting|asking|checking))|^(?:but|however,) if)"
     rf"\b{_REST}"
 )

@@ -10,6 +10,7 @@ from grounding.citations.evidence import Finder
 from grounding.citations.intervals import sides_swapped
 from grounding.citations.provisos import dropped_proviso, unaged_dose
 from grounding.citations.signs import sign_of_another
+from grounding.citations.stages import passing_dose
 from grounding.citations.units import Unit
 from grounding.citations.urgency import care_put_off
 from grounding.text.cues import (
@@ -77,6 +78,7 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *_missed_dose_taken(text, units),
         *sign_of_another(text, units),
         *unaged_dose(text, units, question, answer),
+        *passing_dose(text, units, question, answer),
         *sides_swapped(text, units),
         *care_put_off(text, about, units, question),
     )

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
-from grounding.citations.amounts import in_passages_units, quantity_fault
+from grounding.citations.amounts import in_passages_units, quantity_fault, to_compare
 from grounding.citations.claims import Claim, parts_of
 from grounding.citations.evidence import Finder, Window
 from grounding.citations.judge import Chances, Judge, Unchecked
 from grounding.citations.listings import entries_of, if_all_named, strays
+from grounding.citations.rivals import by_models, by_words, rivals_of
 from grounding.citations.rows import on_subject
 from grounding.citations.rules import wording_fault
 from grounding.citations.speech import clauses
+from grounding.citations.stated import stated_in
 from grounding.citations.units import Unit
 from grounding.records import SentenceStatus
 
@@ -39,17 +42,21 @@ def support(
         units = on_subject(claim.cells[0], " ".join(claim.cells[1:]), units)
     finder = Finder(claim.text, units, claim.referent)
     short = finder.window(_SHORT)
-    if fault := quantity_fault(claim, units, question):
+    claimed, pair = to_compare(claim, units, question), partial(_pair, units)
+    rivals = rivals_of(claim, claimed, stated_in(units), units)
+    if fault := quantity_fault(claim, claimed, units) or by_words(claim, rivals, pair, judge):
         return Support("contradicted", fault, short.core[:1])
     if fault := wording_fault(claim, finder, question, answer):
         return Support("unsupported", fault, short.core[:1])
-    entries = entries_of(claim)
+    entries, written = entries_of(claim), claim
     claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
     window, chances = _entailment(claim, finder, short, judge)
     # With hardly a word in common, a model that is less than sure is guessing.
     unlike = finder.coverage(window.units) < _UNLIKE
     least = max(judge.settings.min_entailment, _CLEAR * unlike)
     if chances.entailed >= least and chances.contradicted < _TORN:
+        if fault := by_models(written, rivals, pair, judge):
+            return Support("contradicted", fault, window.core[:1])
         apart = (support(c, units, question, answer, judge) for c in strays(entries, units))
         failed = (found for found in apart if found.status != "supported")
         return next(failed, Support("supported", None, window.core))
@@ -62,6 +69,11 @@ def support(
         return Support("contradicted", reason, window.core[:1])
     reason = f"The passage does not say all of this. The nearest is: “{quoted}” Keep to its words."
     return Support("unsupported", reason)
+
+
+def _pair(units: Sequence[Unit], claim: Claim) -> tuple[str, str]:
+    window = Finder(claim.text, units, claim.referent).window(_SHORT)
+    return window.premise, in_passages_units(claim.hypothesis, window.units)
 
 
 def _by_parts(

@@ -29,6 +29,7 @@ _HOW_OFTEN = regex.compile(
     r"(?: side effects)?(?: ?[(:–-][^.]*)?"
 )
 _NEW_TOPIC = regex.compile(r"(?i)^\d+\. |side effects")
+_SECTION = regex.compile(r"\d{1,2}\.\d{1,2}\.? +\p{Lu}\p{L}{2}")
 _CLOSES_LIST = regex.compile(r"(?i)\b(?:the above|any of (?:these|them)|if (?:this|these|so))\b")
 
 
@@ -126,7 +127,18 @@ def units_of(passage: Passage) -> list[Unit]:
             own[-1].above, own[-1].leads = if_an_item, len(text) < 60 and not if_an_item
             heading, lead_in = [*heading[-1:] * bool(stacked), own[-1]], []
         units += own
-    return _under_frequencies(units)
+    return _under_frequencies(_under_sections(units))
+
+
+def _under_sections(units: list[Unit]) -> list[Unit]:
+    """A heading such as "2.5 Dosage in Eczema" holds until the next, over those within it."""
+    section = None
+    for unit in units:
+        if _SECTION.match(unit.text) and _could_head(unit.text, is_first=False):
+            section, unit.above = unit, []
+        elif section:
+            unit.above = [section, *(u for u in unit.above if u.start > section.start)]
+    return units
 
 
 def _under_frequencies(units: list[Unit]) -> list[Unit]:

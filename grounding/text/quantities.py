@@ -52,7 +52,10 @@ _PERIOD = r"(?:hour|day|week|month|year)"
 _OFTEN_WORD = (
     r"(?P<often>once|twice|thrice|(?:1|one) time)"
     r"(?=[ -](?:(?:an?|per|each|every|in) |daily|weekly|monthly))"
+    r"|(?P<latin>[btq]\.i\.d\b\.?|(?:(?-i:[BTQ]ID|QD)|(?<=mg )[btq]id)\b)"
 )
+_NTH = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
+_POINT_IN_TIME = rf"(?:(?P<nth>{_NTH})|(?P<low>\d\d?)(?:st|nd|rd|th)) (?P<before>week|day|month)\b"
 _UP_TO = rf"(?: ?[-–—] ?| to | or |(?<=between .{{1,14}}) and )(?P<high>{NUMBER})"
 _SHARE = (
     rf"(?P<low>{NUMBER})(?:{_UP_TO})?(?: (?:users?|people|persons?|patients?))?"
@@ -74,13 +77,14 @@ _PERIODS = (
 )
 # Digits in B12, COVID-19 or a footnote's mark are no quantity.
 _QUANTITY = regex.compile(
-    rf"(?i)(?<![\p{{L}}\d.,^])(?<!\^\(|(?-i:\p{{Lu}}{{2}})-)(?:{_OFTEN_WORD}|{_SHARE}|{_AMOUNT}"
-    rf"|{_PERIODS})"
+    rf"(?i)(?<![\p{{L}}\d.,^])(?<!\^\(|(?-i:\p{{Lu}}{{2}})-)(?:{_OFTEN_WORD}|{_POINT_IN_TIME}"
+    rf"|{_SHARE}|{_AMOUNT}|{_PERIODS})"
 )
 _ABOUT = r"(?: (?:about|around|roughly|approximately|the age of|age|aged|a|an|the))*[ -]?$"
 _NOT = r"(?:no|not|never)"
 _MORE = (
-    r"(?:more|greater|higher|longer|older|later|heavier) than|above|over|exceed(?:s|ing)?|beyond"
+    r"(?:more|greater|higher|longer|older|later|heavier) than|above|over|beyond"
+    r"|exceed(?:s|ing)?|in excess of"
 )
 _LESS = r"(?:less|fewer|lower|shorter|younger|sooner|lighter) than|below|under"
 _BEFORE: tuple[tuple[Bound, regex.Pattern[str]], ...] = (
@@ -115,6 +119,7 @@ _CLAUSE_END = regex.compile(
 )
 _DOSE_MEASURES = ("mass", "volume", "pieces", "times", "units", "teaspoons", "tablespoons")
 _OFTEN = {"once": 1, "1 time": 1, "one time": 1, "twice": 2, "thrice": 3}
+_TIMES_A_DAY = {"qd": 1, "bid": 2, "tid": 3, "qid": 4}
 
 
 @dataclass(frozen=True)
@@ -175,6 +180,11 @@ def _read(text: str, match: regex.Match[str]) -> Iterator[Quantity]:
     written = [value_of(part) for part in (match["low"], match["high"]) if part]
     if match["often"]:
         written, measure = [_OFTEN[match["often"].lower()]], "times"
+    elif match["latin"]:
+        written, measure = [_TIMES_A_DAY[match["latin"].lower().replace(".", "")]], "times"
+        after = f" daily{after}"
+    elif match["nth"]:
+        written = [_NTH.split("|").index(match["nth"].lower()) + 1]
     elif match["other"] or match["single"]:
         written = [2 if match["other"] else 1]
     numbers = [value for value in written if value is not None]
