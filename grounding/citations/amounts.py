@@ -93,7 +93,13 @@ def _is_loose(own: Stated, stated: Sequence[Stated], units: Sequence[Unit]) -> b
     if mine.measure:
         counts_none = all(other.quantity.measure != "times" for other in stated)
         return mine.measure == "times" and counts_none and mine.values[0] in _occasions(units)
-    return own.words.isalpha() and bool(_COUNTED.match(own.text, mine.end))
+    counted = _counted(own)
+    return bool(counted) and all(_counted(other) != counted for other in stated)
+
+
+def _counted(stated: Stated) -> str:
+    found = _COUNTED.match(stated.text, stated.quantity.end)
+    return found[0].rpartition(" ")[2] if found and not stated.quantity.measure else ""
 
 
 def _is_single(own: Stated, units: Sequence[Unit]) -> bool:

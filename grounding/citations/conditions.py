@@ -11,11 +11,14 @@ from grounding.text.cues import TOLD_OTHERWISE, is_negated
 from grounding.text.quantities import quantities
 from grounding.text.tokens import terms, words
 
-_OPENER = (
-    r"if|unless|provided|as long as|who (?:have|are|weigh|require|need)"
-    r"|(?:for|in) (?:patients|people|those|adults|children) (?:with|suffering from)"
+_PEOPLE = r"(?:patients|people|those|adults|children)"
+_WHO = rf"who (?:have|are|weigh|require|need)|{_PEOPLE} (?:requiring|needing)"
+_OPENER = rf"if|unless|provided|as long as|{_WHO}|(?:for|in) {_PEOPLE} (?:with|suffering from)"
+# A condition on a sentence's subject ends at its verb.
+_CONDITION = regex.compile(
+    rf"(?i)\b(?|(?:{_WHO})\b((?:(?! (?:may|should|can|must|need) )[^,.;:]|[.,]\d)*)"
+    rf"|(?:{_OPENER})\b((?:(?! (?:may|should) be )[^,.;:]|[.,]\d)*))"
 )
-_CONDITION = regex.compile(rf"(?i)\b(?:{_OPENER})\b((?:(?! (?:may|should) be )[^,.;:]|[.,]\d)*)")
 _ASIDE = regex.compile(r"\s*\([^()]*\)")
 _ALSO = regex.compile(
     r"(?i) and (?!over|above|older|under|less|more|\d|tell|call|see|talk|seek|stop)"

@@ -9,7 +9,7 @@ import regex
 from grounding.citations.units import Unit
 from grounding.text.concepts import Concept, concepts_of
 from grounding.text.context import section_path
-from grounding.text.quantities import quantities
+from grounding.text.quantities import Quantity, quantities
 from grounding.text.sentences import is_closed
 from grounding.text.tokens import terms, words
 
@@ -55,10 +55,7 @@ class Finder:
         amounts = quantities(claim)
         self._gains = {
             unit: [w * _met(c, unit) for c, w in wanted]
-            + [
-                _QUANTITY_WEIGHT * any(q.has(amount, 0) for q in unit.quantities)
-                for amount in amounts
-            ]
+            + [_QUANTITY_WEIGHT * _given(amount, unit) for amount in amounts]
             for unit in units
         }
 
@@ -141,6 +138,18 @@ def _met(concept: Concept, unit: Unit) -> float:
         if own >= _UNDER_HEADING
         else max(own, _UNDER_HEADING * concept.match(unit.context_terms))
     )
+
+
+def _given(amount: Quantity, unit: Unit) -> float:
+    """In full where the unit has each of its values, and its bound."""
+
+    def likeness(other: Quantity) -> float:
+        shared = sum(other.has(amount, place) for place in range(len(amount.values)))
+        whole = shared / max(len(amount.values), len(other.values))
+        return (0.6 + 0.2 * whole + 0.2 * (other.bound == amount.bound)) * bool(shared)
+
+    above = (_UNDER_HEADING * likeness(q) for other in unit.above for q in other.quantities)
+    return max([*map(likeness, unit.quantities), *above], default=0.0)
 
 
 def openings(unit: Unit, units: Sequence[Unit]) -> list[Unit]:

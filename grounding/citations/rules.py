@@ -69,7 +69,7 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
     faults = (
         *_other_medicine(text, units, question),
         *_other_population(text, about),
-        *_other_frequency(text, about),
+        *_other_frequency(text, about, units),
         *_frequencies_swapped(text, units),
         *_other_organ(text, about, units, question),
         *_overclaim(text, about),
@@ -136,10 +136,12 @@ def _other_population(claim: str, about: Sequence[Unit]) -> Iterator[str]:
         yield f"The passage says this of {' and '.join(sorted(stated[0]))}, not of {min(claimed)}."
 
 
-def _other_frequency(claim: str, about: Sequence[Unit]) -> Iterator[str]:
+def _other_frequency(claim: str, about: Sequence[Unit], units: Sequence[Unit]) -> Iterator[str]:
     claimed = frequency_classes(claim)
     nearest_first = (map(frequency_classes, reversed(u.in_context.split("\n"))) for u in about)
     stated = [next(filter(None, classes), set[str]()) for classes in nearest_first]
+    if not any(claimed & frequency_classes(unit.in_context) for unit in units):
+        stated = list(filter(None, stated)) or stated  # then no unit without a class can mean it
     if len(claimed) == 1 and all(some and not some & claimed for some in stated):
         yield f"The passage calls this {min(stated[0])}, not {min(claimed)}."
 
@@ -148,7 +150,7 @@ def _frequencies_swapped(claim: str, units: Sequence[Unit]) -> Iterator[str]:
     clauses = _BETWEEN_CLAUSES.split(claim) if len(frequency_classes(claim)) > 1 else []
     for clause in clauses:
         if Finder(without_cues(clause), units).coverage(units) >= _NAMED:
-            yield from _other_frequency(clause, _best_units(clause, "", units))
+            yield from _other_frequency(clause, _best_units(clause, "", units), units)
 
 
 def _other_organ(

@@ -127,7 +127,31 @@ def units_of(passage: Passage) -> list[Unit]:
             own[-1].above, own[-1].leads = if_an_item, len(text) < 60 and not if_an_item
             heading, lead_in = [*heading[-1:] * bool(stacked), own[-1]], []
         units += own
-    return _under_frequencies(_under_sections(units))
+    return _under_frequencies(_under_sections(_under_items(units)))
+
+
+def _under_items(units: list[Unit]) -> list[Unit]:
+    """An item that ends in a colon leads the next ones, though their bullets may look the same."""
+    leader, first = None, None
+    for unit, following in zip(units, [*units[1:], None], strict=True):
+        if leader and first and unit.line != first.line and not _is_sibling(unit, first):
+            leader = None
+        if unit.is_item and unit.text.endswith(":") and following and " | " not in unit.text:
+            leader, first, unit.leads = unit, following, True
+        elif leader and leader not in unit.above:
+            unit.above = sorted({*unit.above, *leader.above, leader}, key=lambda u: u.start)
+    return units
+
+
+def _is_sibling(unit: Unit, first: Unit) -> bool:
+    """Its line has the bullet and the case of the first item's."""
+
+    def look(of: Unit) -> tuple[str, bool]:
+        line = of.passage.text[of.passage.text.rfind("\n", 0, of.start) + 1 : of.end]
+        bare = without_mark(line.strip())
+        return regex.sub(r"\w+", "", line[: line.find(bare)]), bare[:1].islower()
+
+    return unit.is_item and look(unit) == look(first)
 
 
 def _under_sections(units: list[Unit]) -> list[Unit]:
