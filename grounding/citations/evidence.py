@@ -14,7 +14,7 @@ from grounding.text.sentences import is_closed
 from grounding.text.tokens import terms, words
 
 _UNDER_HEADING = 0.6  # of a match in the unit itself
-_QUANTITY_WEIGHT, _NEXT_DOOR = 2.5, 1.0
+_QUANTITY_WEIGHT, _NEXT_DOOR, _WHOLE = 2.5, 1.0, 0.25
 # Every European leaflet bars patients under this heading, and the model reads it as leave to take.
 _MISLEADS = regex.compile(r"(?i)[\d. ]*what you need to know before you (?:take|use) [^.,:]+")
 
@@ -89,13 +89,18 @@ class Finder:
             new = sum(max(0.0, g - h) for g, h in zip(gains, had, strict=True))
             return new + 0.1 * sum(gains) + (nearness.get(unit, 0.0) if fill else 0.0)
 
+        def merit(unit: Unit) -> float:
+            """A sentence that has much of the claim is better than one that has a stray word."""
+            return added(unit) + _WHOLE * self.worth(unit)
+
         nearness: dict[Unit, float] = {}
         waiting = self.ranked()[:60]
         while waiting:
-            unit = max(waiting, key=added)
-            waiting.remove(unit)
-            if core and not fill and added(unit) < (0.4 if len(core) < 2 else 1.2):
+            least = 0.0 if fill or not core else 0.4 if len(core) < 2 else 1.2
+            if not (waiting := [unit for unit in waiting if added(unit) >= least]):
                 break
+            unit = max(waiting, key=merit)
+            waiting.remove(unit)
             if core and unit.closes and not any(unit in other.beside for other in chosen):
                 continue  # "if any of the above apply" would seem to close another list
             # A row is spoken with its headings, so they need not come twice.

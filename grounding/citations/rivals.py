@@ -110,6 +110,12 @@ def _kind(stated: Stated) -> tuple[str, bool, bool]:
     return quantity.measure, quantity.ordinal, bool(_LEVEL.match(stated.text, quantity.end))
 
 
+def _is_addend(stated: Stated) -> bool:
+    """ "7.5 ml (5 ml + 2.5 ml)" gives no dose of 5 ml."""
+    before, after = stated.text[: stated.quantity.start], stated.text[stated.quantity.end :]
+    return before.rstrip().endswith("+") or after.lstrip().startswith("+")
+
+
 def _sides(own: Stated, stated: Sequence[Stated]) -> tuple[list[Stated], list[Stated]]:
     """Among the quantities of its kind: those that give it, and those that do not."""
     mine, right, wrong = own.quantity, [], []
@@ -120,6 +126,8 @@ def _sides(own: Stated, stated: Sequence[Stated]) -> tuple[list[Stated], list[St
                 right.append(other)
             elif not any(shared) or len(other.quantity.values) > 1:
                 wrong.append(other)
+    if not regex.search(r"\+|\b(?:plus|and|then|spoon\w*)\b", own.text):
+        right = [other for other in right if not _is_addend(other)] or right
     if own.recurs and any(other.recurs for other in right):
         wrong = [other for other in wrong if other.recurs]
     return right, wrong

@@ -16,6 +16,7 @@ ROLE_WEIGHT = 2.0
 _BREAK = regex.compile(r";|,? (?:and|or|but|while|whereas|then) |, (?=\p{L})")
 _NEGATED_BOUND = regex.compile(r"(?i)\bno (?:\w+er|more|less) than")
 _REASON = regex.compile(r"(?i)(?:, (?:so|as|even)|\b(?:so that|because|unless)) .*")
+_LABEL = regex.compile(r"[^:;\d]+:(?!.*:)")  # "Gout: …" is said of each number after it
 _RATE_WORDS = ("daily", "day", "weekly", "dose", "dosage", "doses")  # they go with any dose
 # The part that a dose plays, by stem. These words are common, and decide everything.
 _ROLES = {
@@ -25,6 +26,7 @@ _ROLES = {
     **dict.fromkeys(("usual", "normal", "typic"), "usual"),
     **{role: role for role in ("adult", "adolesc", "minimum", "mainten", "befor", "after")},
 }
+_STAGES = {"start", "usual", "mainten", "maximum"}
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,14 @@ class Stated:
                 cuts = list(_BREAK.finditer(text, mine.end, other.start))
                 end = cuts[-1].start() if cuts else other.start
         ceiling = mine.bound == ("lower" if self.is_denied else "upper") and mine.is_dose
-        return weighted(f"{text[start : mine.start]} {text[mine.end : end]} {'maximum' * ceiling}")
+        label = _LABEL.match(text, 0, mine.start)
+        clause = f"{label[0] if label else ''} {text[start : mine.start]} {text[mine.end : end]}"
+        return weighted(f"{clause} {'maximum' * ceiling}")
 
     def fit(self, wanted: dict[str, float]) -> float:
         near, around = self.neighbours(), weighted(self.context)
+        if not _STAGES.isdisjoint(near):  # a starting dose is not the usual one beside it
+            around = {term: weight for term, weight in around.items() if term not in _STAGES}
         return sum(w * (1.0 if t in near else 0.8 * (t in around)) for t, w in wanted.items())
 
 
