@@ -25,7 +25,13 @@ _ALSO = regex.compile(
 )
 _POINTS_TO_LIST = regex.compile(r"(?i)\b(?:the following|these|such|below)\b")
 _SUCH_AS = regex.compile(r"(?i)\b(?:such as|like|including)\b")
-_UP_TO_OR = regex.compile(r"(?:[,;][^,.;:]*)*?[,;] (?:and/)?or [^,.;:]*")
+_UP_TO_OR = regex.compile(r"(?:[,;][^,.;:]*)*?(?:[,;]|, \S+(?: \S+)?) (?:and/)?or [^,.;:]*")
+_ANOTHER_OCCASION = regex.compile(r"(?i)\b(?:before|after|when|during)\b[^,.;:]*,? (?:and|or) $")
+# A reason or a remark that names its own subject holds without the condition.
+_REMARK = regex.compile(
+    r"(?i), (?:as|because|since) (?!this|that|they|you)[^,.;]*|(?:\S+ ){0,3}\S+, which [^,.;]*"
+)
+_MAY_HARM = regex.compile(r"(?i)^(?:(?!you\b)[^,;]){1,40} (?:may|might|can|could) (?!be\b)[^,;]*$")
 _FOR_THOSE_WHO = regex.compile(r"(?i)\bwho (?:have|are|weigh):$")
 _TWICE = regex.compile(r"(?i)\b(?:twice|second)\b")
 _SEVERE = regex.compile(r"(?i)\bsevere")
@@ -35,22 +41,32 @@ _SEVERE_OR_SO = regex.compile(
 _QUALIFIED = regex.compile(
     rf"(?i)\b(?:{_OPENER}|when(?:ever)?|who|after|once|since|while|with|for|in (?:that )?case)\b|:"
 )
-_HINTED, _TELLING = 0.35, 1.2
+_HINTED, _TELLING, _MOST_TIED = 0.35, 1.2, 4
 _TIED, _GOVERNED, _TOUCHED, _STATED, _WEIGHTY = 0.93, 0.45, 0.1, 0.7, 2.0
 
 
 def dropped_condition(claim: str, finder: Finder, context: str, answer: str) -> str | None:
     """`context` may state the condition for the claim: the question, or the sentences before."""
-    about = finder.best(_TIED)[:4]
+    about = finder.best(_TIED)[:_MOST_TIED]
     if finder.coverage(about[:1]) < _GOVERNED:
         return None  # the claim does not rest on one unit
     faults = [next(_dropped(unit, finder, claim, context, answer), None) for unit in about]
     return f"The passage says this only on a condition: “{faults[0]}”." if all(faults) else None
 
 
+def other_grounds(finder: Finder) -> list[Unit]:
+    """The passages without the units in doubt, if another has as much of the claim."""
+    doubted = finder.best(_TIED)[:_MOST_TIED]
+    rest = [u for u in finder.units if set(doubted).isdisjoint([u, *u.above, *u.beside])]
+    had = finder.coverage(doubted[:1])
+    return rest if any(finder.coverage([u]) >= had for u in rest if not u.leads) else []
+
+
 def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
     """Each condition on the unit, and whether the unit's own words hold the advice too."""
-    for found in _CONDITION.finditer(_ASIDE.sub("", unit.spoken)):
+    for found in _CONDITION.finditer(plain := _ASIDE.sub("", unit.spoken)):
+        if _ANOTHER_OCCASION.search(plain, 0, found.start()):
+            continue  # "before you start and if you get symptoms"
         # Without its exception, a prohibition is only stricter.
         if not (
             found[0].lower().startswith("unless")
@@ -68,20 +84,25 @@ def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
 def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) -> Iterator[str]:
     said, has_own = f"{claim} {context}", bool(_CONDITION.search(claim))
     known, elsewhere = known_terms(said), known_terms(answer)
+    named = title_terms(finder.units)  # the medicine's name tells no advice from another
+    claimed = [c for c in finder.concepts if not named.issuperset(c.own)] or finder.concepts
+    remarks = _REMARK.findall(unit.spoken) if _MAY_HARM.match(claim) else []
+    if any(share_met(claimed, terms(remark)) >= _STATED for remark in remarks):
+        return
     if not has_own:
         yield from _unnamed_group(unit, finder, known, elsewhere)
     for condition, in_unit in _conditions(unit):
         advice = unit.terms - set(terms(condition))
         inline = in_unit and sum(map(rarity, advice)) >= 1  # "• if you have gout" has no advice
         restates = has_own and finder.coverage([unit]) >= _TIED
-        if inline and not restates and share_met(finder.concepts, advice) < _GOVERNED / 2:
+        if inline and not restates and share_met(claimed, advice) < _GOVERNED / 2:
             continue  # the claim is not the advice that the condition governs
         if not condition or _names_an_alternative(condition, unit, known):
             continue
         if _is_stated(condition, unit, finder, elsewhere - known, known):
             continue
         parts = _ALSO.split(condition)
-        whole = inline and share_met(finder.concepts, advice) >= _GOVERNED
+        whole = inline and share_met(claimed, advice) >= _GOVERNED
         # A claim with no condition of its own needs more than a word of this one around it.
         least = _HINTED if whole and not _QUALIFIED.search(claim) else _TOUCHED
         met = [_is_met(part, unit, finder, known, least) for part in parts]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from grounding.citations.claims import Claim
-from grounding.citations.conditions import dropped_condition
 from grounding.citations.evidence import Finder
 from grounding.citations.intervals import sides_swapped
 from grounding.citations.provisos import dropped_proviso, unaged_dose
@@ -82,12 +81,7 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *sides_swapped(text, units),
         *care_put_off(text, about, units, question),
     )
-    said = f"{claim.context} {question}"
-    return (
-        next(iter(faults), None)
-        or dropped_condition(text, finder, said, answer)
-        or dropped_proviso(text, finder, question, answer)
-    )
+    return next(iter(faults), None) or dropped_proviso(text, finder, question, answer)
 
 
 def _best_units(claim: str, context: str, units: Sequence[Unit]) -> list[Unit]:

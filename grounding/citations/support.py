@@ -7,6 +7,7 @@ from itertools import groupby
 
 from grounding.citations.amounts import in_passages_units, quantity_fault, to_compare
 from grounding.citations.claims import Claim, parts_of
+from grounding.citations.conditions import dropped_condition, other_grounds
 from grounding.citations.evidence import Finder, Window
 from grounding.citations.judge import Chances, Judge, Unchecked
 from grounding.citations.listings import entries_of, if_all_named, strays
@@ -48,6 +49,10 @@ def support(
         return Support("contradicted", fault, short.core[:1])
     if fault := wording_fault(claim, finder, question, answer):
         return Support("unsupported", fault, short.core[:1])
+    if fault := dropped_condition(claim.text, finder, f"{claim.context} {question}", answer):
+        return _apart_from_condition(claim, finder, question, answer, judge) or Support(
+            "unsupported", fault, short.core[:1]
+        )
     entries, written = entries_of(claim), claim
     claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
     window, chances = _entailment(claim, finder, short, judge)
@@ -69,6 +74,22 @@ def support(
         return Support("contradicted", reason, window.core[:1])
     reason = f"The passage does not say all of this. The nearest is: “{quoted}” Keep to its words."
     return Support("unsupported", reason)
+
+
+def _apart_from_condition(
+    claim: Claim, finder: Finder, question: str, answer: str, judge: Judge
+) -> Support | None:
+    """The sentence with the condition may only share the claim's words, and another support it."""
+    if not (rest := other_grounds(finder)):
+        return None
+    others = Finder(claim.text, rest, claim.referent)
+    if dropped_condition(claim.text, others, f"{claim.context} {question}", answer):
+        return None
+    sure = judge.surely(*_pair(rest, claim))
+    if not sure or sure.entailed < _CLEAR:
+        return None
+    found = support(claim, rest, question, answer, judge)
+    return found if found.status == "supported" else None
 
 
 def _pair(units: Sequence[Unit], claim: Claim) -> tuple[str, str]:
