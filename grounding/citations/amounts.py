@@ -43,6 +43,13 @@ _BEFORE_AGE = regex.compile(
     r"(?i)\b(?:aged?|ages|(?:child(?:ren)?|kids?|adults?|people|anyone|those|patients|teen\w*"
     r"|adolescents?)(?: aged)? (?:under|over|below|above|(?:young|old)er than))[ -]$"
 )
+_FRACTIONS = {
+    r"(?<!and a )\bhalf\b(?!-)": 1 / 2,
+    r"\b(?:one|a)[ -]third\b": 1 / 3,
+    r"\btwo[ -]thirds": 2 / 3,
+    r"\b(?:one|a)[ -]quarter\b": 1 / 4,
+    r"\bthree[ -]quarters": 3 / 4,
+}
 _SINGLE = regex.compile(r"(?i)\bsingle\b[^.;:]{0,30}\bdose")
 
 
@@ -88,6 +95,9 @@ def _is_loose(own: Stated, stated: Sequence[Stated], units: Sequence[Unit]) -> b
     if mine.measure == "time":
         period = _EVERY.get(mine.values[0], "") if own.recurs else ""
         return bool(period) and any(regex.search(period, unit.text, regex.I) for unit in units)
+    if mine.measure == "share" and len(mine.values) == 1:
+        near = [form for form, share in _FRACTIONS.items() if abs(share - mine.values[0]) < 0.01]
+        return any(regex.search(f"(?i){form} of", unit.text) for form in near for unit in units)
     if mine.measure == "times" and mine.values == (1,) and _is_single(own, units):
         return True
     if mine.measure:

@@ -25,8 +25,11 @@ _ALSO = regex.compile(
 )
 _POINTS_TO_LIST = regex.compile(r"(?i)\b(?:the following|these|such|below)\b")
 _SUCH_AS = regex.compile(r"(?i)\b(?:such as|like|including)\b")
-_UP_TO_OR = regex.compile(r"(?:[,;][^,.;:]*)*?(?:[,;]|, \S+(?: \S+)?) (?:and/)?or [^,.;:]*")
-_ANOTHER_OCCASION = regex.compile(r"(?i)\b(?:before|after|when|during)\b[^,.;:]*,? (?:and|or) $")
+_UP_TO_OR = regex.compile(r"(?:(?:[,;][^,.;:]*)*?[,;]|(?:, \w+)+) (?:and/)?or [^,.;:]*")
+# "Even if you feel well" and "before you start and if you get symptoms" restrict nothing.
+_ONLY_ADDS = regex.compile(
+    r"(?i)\b(?:even|especially|particularly|(?:before|after|when|during)\b[^,.;:]*,? (?:and|or)) $"
+)
 # A reason or a remark that names its own subject holds without the condition.
 _REMARK = regex.compile(
     r"(?i), (?:as|because|since) (?!this|that|they|you)[^,.;]*|(?:\S+ ){0,3}\S+, which [^,.;]*"
@@ -65,8 +68,8 @@ def other_grounds(finder: Finder) -> list[Unit]:
 def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
     """Each condition on the unit, and whether the unit's own words hold the advice too."""
     for found in _CONDITION.finditer(plain := _ASIDE.sub("", unit.spoken)):
-        if _ANOTHER_OCCASION.search(plain, 0, found.start()):
-            continue  # "before you start and if you get symptoms"
+        if _ONLY_ADDS.search(plain, 0, found.start()):
+            continue
         # Without its exception, a prohibition is only stricter.
         if not (
             found[0].lower().startswith("unless")
@@ -77,6 +80,8 @@ def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
             yield found[1], True
     for lead_in in unit.above:
         for found in _CONDITION.finditer(_ASIDE.sub("", lead_in.text) if lead_in.leads else ""):
+            if _ONLY_ADDS.search(found.string, 0, found.start()):
+                continue
             runs_on = unit.is_item and len(found[1].split()) < 3
             yield _ASIDE.sub("", unit.spoken) if runs_on else found[1], False
 

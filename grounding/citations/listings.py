@@ -1,16 +1,16 @@
 """A claim that lists things. A model passes it when most are right, and doubts it when many."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import regex
 
 from grounding.citations.claims import Claim
-from grounding.citations.evidence import share_met
+from grounding.citations.evidence import known_terms, share_met, title_terms
 from grounding.citations.rows import uncapitalised
 from grounding.citations.units import Unit
-from grounding.text.concepts import concepts_of
+from grounding.text.concepts import Concept, concepts_of
 from grounding.text.quantities import quantities
 from grounding.text.tokens import words
 
@@ -18,6 +18,7 @@ _OPENER = regex.compile(r"(?ir)(?:\b(?:such as|includes?|including|like|are|get|
 _BETWEEN = regex.compile(r"(?:[,;] (?:and |or )?| and | or )(?![^()]*\))")
 _GOVERNS = regex.compile(r"(?i)\b(?:if|when|unless|but|only|without|not|until)\b|n['’]t\b")
 _MOST_ENTRIES, _LONGEST_ENTRY, _NAMED = 12, 7, 0.7
+_TOUCHED, _TELLING = 0.3, 2.0
 
 
 def entries_of(claim: Claim) -> dict[str, Claim]:
@@ -56,6 +57,29 @@ def if_all_named(entries: dict[str, Claim], units: Sequence[Unit]) -> list[Claim
     found = frozenset().union(*(unit.terms for unit in units))
     named = all(share_met(concepts_of(words(entry)), found) >= _NAMED for entry in entries)
     return list(entries.values()) if named else []
+
+
+def from_another_list(claim: str, units: Sequence[Unit]) -> Iterator[str]:
+    """It has the lead-in of one list, and an item that only another has."""
+    known, titled = known_terms(claim), title_terms(units)
+    items = [unit for unit in units if unit.is_item and unit.above and " | " not in unit.text]
+    lists = dict.fromkeys(item.above[-1] for item in items if item.above[-1].leads)
+
+    def own(text: str) -> list[Concept]:
+        return [concept for concept in concepts_of(words(text)) if not titled >= set(concept.own)]
+
+    def is_named(item: Unit, lead_in: Unit) -> bool:
+        return any(concept.match(item.terms - lead_in.terms) >= _NAMED for concept in telling)
+
+    telling = [concept for concept in own(claim) if concept.weight >= _TELLING]
+    echoed = {lead_in: share_met(own(lead_in.text), known) for lead_in in lists}
+    for lead_in in lists:
+        if echoed[lead_in] < _NAMED or sum(c.weight for c in own(lead_in.text)) < _TELLING:
+            continue
+        named = [u for u in units if u is not lead_in and is_named(u, lead_in)]
+        homes = [u.above[-1] if u.above and lead_in not in u.above else None for u in named]
+        if homes and all(home and echoed.get(home, 1.0) <= _TOUCHED for home in homes):
+            yield f"The passage lists “{named[0].spoken[:100]}” under “{named[0].above[-1].text}”."
 
 
 def strays(entries: dict[str, Claim], units: Sequence[Unit]) -> list[Claim]:

@@ -7,6 +7,7 @@ import regex
 from grounding.citations.claims import Claim
 from grounding.citations.evidence import Finder
 from grounding.citations.intervals import sides_swapped
+from grounding.citations.listings import from_another_list
 from grounding.citations.provisos import dropped_proviso, unaged_dose
 from grounding.citations.signs import sign_of_another
 from grounding.citations.stages import passing_dose
@@ -76,6 +77,7 @@ def wording_fault(claim: Claim, finder: Finder, question: str, answer: str) -> s
         *_forbidden(text, about),
         *_missed_dose_taken(text, units),
         *sign_of_another(text, units),
+        *from_another_list(text, units),
         *unaged_dose(text, units, question, answer),
         *passing_dose(text, units, question, answer),
         *sides_swapped(text, units),

@@ -55,7 +55,8 @@ def support(
         )
     entries, written = entries_of(claim), claim
     claim = replace(claim, hypothesis=in_passages_units(claim.hypothesis, short.units))
-    window, chances = _entailment(claim, finder, short, judge)
+    has_rivals = any(rival.own.quantity.is_dose for rival in rivals)
+    window, chances = _entailment(claim, finder, short, judge, has_rivals=has_rivals)
     # With hardly a word in common, a model that is less than sure is guessing.
     unlike = finder.coverage(window.units) < _UNLIKE
     least = max(judge.settings.min_entailment, _CLEAR * unlike)
@@ -110,7 +111,7 @@ def _by_parts(
 
 
 def _entailment(
-    claim: Claim, finder: Finder, short: Window, judge: Judge
+    claim: Claim, finder: Finder, short: Window, judge: Judge, *, has_rivals: bool
 ) -> tuple[Window, Chances]:
     pair, least = (short.premise, claim.hypothesis), judge.settings.min_entailment
     if _keeps_to_one_unit(claim, finder):
@@ -123,11 +124,13 @@ def _entailment(
         quick = judge.quickly(*pair)
         against = quick.contradicted if quick else 0.0
         if chances.entailed < _HESITANT and against + chances.contradicted >= _UNEASY:
-            return short, Chances(0.0, max(_TORN, against))
+            is_torn = max(against, chances.contradicted) >= _TORN
+            wider = None if is_torn else _second_look(claim, finder, short, judge)
+            return wider or (short, Chances(0.0, max(_TORN, against)))
         return short, quick if quick and against >= _CONTRADICTS else chances
-    # A window that lacks half of the claim can seem to contradict it.
-    has_all = finder.coverage(short.units) >= _CLEAR
-    if chances.entailed >= least or (chances.contradicted >= _CONTRADICTS and has_all):
+    # A window that lacks half of the claim can seem to contradict it. A wider one mixes up numbers.
+    is_final = has_rivals or finder.coverage(short.units) >= _CLEAR
+    if chances.entailed >= least or (chances.contradicted >= _CONTRADICTS and is_final):
         return short, chances
     return _second_look(claim, finder, short, judge) or (short, chances)
 
