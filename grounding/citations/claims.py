@@ -40,6 +40,12 @@ _JOINT = regex.compile(
     r"; (?:however, )?|, (?:and|but|so(?! that| long)|(?:al)?though|while) |,? whereas "
 )
 _GOVERNING = regex.compile(r"(?i)\b(?:if|when|unless|once|after|before|until|who)\b|^(?:for|in) ")
+# The large model does not read "Hip replacement: 35 days" as a statement.
+_LABELLED_AMOUNT = regex.compile(r"(?i)(?!for |if |when |after |before |in )([^:]{3,50}): (\d.*)")
+_ONLY_POINTS = regex.compile(
+    r"(?i)(?:\b(?:these|those|they|it|here|is|are|the|main|key|ones|some|several|a few|do|does|can"
+    r"|following|include|examples?|for)\b ?)+"
+)
 _FEW_WORDS, _MOST_PARTS = 4, 3
 
 
@@ -65,6 +71,12 @@ def claim_of(statement: Statement, familiar: set[str], classify: Classifier | No
         own, condition = spoken_row(statement.cells) if statement.cells else "", None
     else:
         own, condition = _core(text, familiar, classify if statement.kind == "prose" else None)
+    if own and not polarity and statement.kind == "prose" and not opening_polarity(own)[1]:
+        polarity, own = opening_polarity(own)  # "It can, so it's good that you asked"
+    if statement.leads and _ONLY_POINTS.fullmatch(own.rstrip(": ")):
+        own = ""
+    if statement.kind == "item" and (labelled := _LABELLED_AMOUNT.fullmatch(own)):
+        own = f"For {uncapitalised(labelled[1])}, {labelled[2]}"
     lead_in = _lead_in(statement, familiar)
     if is_listed and classify and is_signpost(lead_in, familiar, classify):
         lead_in = ""
@@ -150,16 +162,26 @@ def _lead_in(statement: Statement, familiar: set[str]) -> str:
     elif not text and telling:
         text = regex.sub(r"(?i)^here(?:['’]s| is| are) ", "", above.text)
     text = _ANNOUNCED_COUNT.sub("these ", text.rstrip(": "))
+    if _ONLY_POINTS.fullmatch(text):
+        text = "" if statement.kind == "row" else _pointed_to(above, text, familiar)
     outer = _lead_in(above, familiar) if above.kind == "item" else ""
     return _under(outer, text) if outer and text else text or outer
+
+
+def _pointed_to(lead_in: Statement, text: str, familiar: set[str]) -> str:
+    """ "These include:" says of its items what the sentence before said."""
+    if text.lower() == "do":
+        return ""
+    before = lead_in.previous and _core(opening_polarity(lead_in.previous.text)[1], familiar)[0]
+    return f"{before.rstrip('.! ')}, including" if before else text
 
 
 def _under(lead_in: str, item: str, is_row: bool = False) -> str:
     lead_in = lead_in.rstrip(":. ")
     item = uncapitalised(item)
     runs_on = regex.search(
-        r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|are|is|as|with|for|to|have|of|when|should"
-        r"|cause)$",
+        r"(?i)\b(?:if|you|if you(?:['’]re)?|includes?|including|are|is|as|with|for|to|have|of|when"
+        r"|should|cause)$",
         lead_in,
     )
     return f"{lead_in} {item}" if runs_on and not is_row else f"{lead_in}: {item}"

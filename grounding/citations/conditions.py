@@ -23,6 +23,7 @@ _ASIDE = regex.compile(r"\s*\([^()]*\)")
 _ALSO = regex.compile(
     r"(?i) and (?!over|above|older|under|less|more|\d|tell|call|see|talk|seek|stop)"
 )
+_OR_IF = regex.compile(r"(?i) or if ")
 _POINTS_TO_LIST = regex.compile(r"(?i)\b(?:the following|these|such|below)\b")
 _SUCH_AS = regex.compile(r"(?i)\b(?:such as|like|including)\b")
 _UP_TO_OR = regex.compile(r"(?:(?:[,;][^,.;:]*)*?[,;]|(?:, \w+)+) (?:and/)?or [^,.;:]*")
@@ -44,7 +45,7 @@ _SEVERE_OR_SO = regex.compile(
 _QUALIFIED = regex.compile(
     rf"(?i)\b(?:{_OPENER}|when(?:ever)?|who|after|once|since|while|with|for|in (?:that )?case)\b|:"
 )
-_HINTED, _TELLING, _MOST_TIED = 0.35, 1.2, 4
+_HINTED, _TELLING, _MOST_TIED, _NEAREST = 0.35, 1.2, 4, 20
 _TIED, _GOVERNED, _TOUCHED, _STATED, _WEIGHTY = 0.93, 0.45, 0.1, 0.7, 2.0
 
 
@@ -62,7 +63,8 @@ def other_grounds(finder: Finder) -> list[Unit]:
     doubted = finder.best(_TIED)[:_MOST_TIED]
     rest = [u for u in finder.units if set(doubted).isdisjoint([u, *u.above, *u.beside])]
     had = finder.coverage(doubted[:1])
-    return rest if any(finder.coverage([u]) >= had for u in rest if not u.leads) else []
+    near = set(finder.ranked()[:_NEAREST]).intersection(rest)
+    return rest if any(finder.coverage([unit]) >= had for unit in near) else []
 
 
 def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
@@ -98,16 +100,21 @@ def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) 
         yield from _unnamed_group(unit, finder, known, elsewhere)
     for condition, in_unit in _conditions(unit):
         advice = unit.terms - set(terms(condition))
-        inline = in_unit and sum(map(rarity, advice)) >= 1  # "• if you have gout" has no advice
+        # "• if you have gout" has no advice.
+        inline = in_unit and (not unit.is_item or sum(map(rarity, advice)) >= 1)
         restates = has_own and finder.coverage([unit]) >= _TIED
-        if inline and not restates and share_met(claimed, advice) < _GOVERNED / 2:
+        governed = 1.0 if _takes_dose(claim, unit, condition) else share_met(claimed, advice)
+        if inline and not restates and governed < _GOVERNED / 2:
             continue  # the claim is not the advice that the condition governs
         if not condition or _names_an_alternative(condition, unit, known):
             continue
         if _is_stated(condition, unit, finder, elsewhere - known, known):
             continue
-        parts = _ALSO.split(condition)
-        whole = inline and share_met(claimed, advice) >= _GOVERNED
+        nearest = max(
+            _OR_IF.split(condition), key=lambda c: share_met(concepts_of(words(c)), known)
+        )
+        parts = _ALSO.split(nearest)
+        whole = inline and governed >= _GOVERNED
         # A claim with no condition of its own needs more than a word of this one around it.
         least = _HINTED if whole and not _QUALIFIED.search(claim) else _TOUCHED
         met = [_is_met(part, unit, finder, known, least) for part in parts]
@@ -117,6 +124,15 @@ def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) 
             for part, is_met in zip(parts, met, strict=True)
         ):
             yield condition.strip()
+
+
+def _takes_dose(claim: str, unit: Unit, condition: str) -> bool:
+    """It gives a dose that the unit gives on this condition."""
+    if len(regex.findall(rf"(?i)\b(?:{_OPENER})\b", unit.spoken)) > 1:
+        return False  # each dose may have its own
+    given = [q for q in quantities(unit.spoken.replace(condition, " ")) if q.is_dose]
+    doses = [q for q in quantities(claim) if q.is_dose and q.measure != "times"]
+    return any(other.has(dose, 0) for dose in doses for other in given)
 
 
 def _unnamed_group(
@@ -162,8 +178,9 @@ def _items_of(unit: Unit, finder: Finder) -> list[Unit]:
 def _is_met(part: str, unit: Unit, finder: Finder, known: set[str], least: float) -> bool | None:
     """None where the part is too slight to matter."""
     if _POINTS_TO_LIST.search(part):
-        items = _items_of(unit, finder)
-        named = any(share_met(concepts_of(words(item.text)), known) > _TOUCHED for item in items)
+        inline = unit.spoken.partition(part)[2].partition(": ")[2].split(", ")[:-1]
+        items = inline or [item.text for item in _items_of(unit, finder)]
+        named = any(share_met(concepts_of(words(item)), known) > _TOUCHED for item in items)
         return named or bool(known & {"sign", "symptom"}) or (False if items else None)
     every, everywhere = concepts_of(words(part)), title_terms(finder.units) | EVERYWHERE
     needed = [concept for concept in every if not everywhere.issuperset(concept.own)] or every

@@ -61,6 +61,8 @@ def if_all_named(entries: dict[str, Claim], units: Sequence[Unit]) -> list[Claim
 
 def from_another_list(claim: str, units: Sequence[Unit]) -> Iterator[str]:
     """It has the lead-in of one list, and an item that only another has."""
+    if quantities(claim):
+        return  # its numbers tell better where it belongs
     known, titled = known_terms(claim), title_terms(units)
     items = [unit for unit in units if unit.is_item and unit.above and " | " not in unit.text]
     lists = dict.fromkeys(item.above[-1] for item in items if item.above[-1].leads)
@@ -73,8 +75,8 @@ def from_another_list(claim: str, units: Sequence[Unit]) -> Iterator[str]:
 
     telling = [concept for concept in own(claim) if concept.weight >= _TELLING]
     echoed = {lead_in: share_met(own(lead_in.text), known) for lead_in in lists}
-    for lead_in in lists:
-        if echoed[lead_in] < _NAMED or sum(c.weight for c in own(lead_in.text)) < _TELLING:
+    for lead_in in [lead_in for lead_in in lists if echoed[lead_in] >= _NAMED][:_MOST_ENTRIES]:
+        if sum(concept.weight for concept in own(lead_in.text)) < _TELLING:
             continue
         named = [u for u in units if u is not lead_in and is_named(u, lead_in)]
         homes = [u.above[-1] if u.above and lead_in not in u.above else None for u in named]

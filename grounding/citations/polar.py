@@ -42,7 +42,8 @@ _REQUEST = regex.compile(
 )
 _OPEN_QUESTION = regex.compile(
     r"(?i)(?:(?:what|how)(?! about| if)|when|where|which|who|(?:please )?(?:give|tell|show|remind"
-    r"|walk|talk) me|(?:please )?(?:list|explain|summari[sz]e)|any (?:tips|advice|ideas))\b"
+    r"|walk|talk) me|(?:please )?(?:list|explain|summari[sz]e)|any (?:tips|advice|ideas)"
+    r"|(?:an? )?(?:quick |brief |short )?(?:summary|overview|rundown))\b"
 )
 # An answer seldom restates its question, so it need only lean clearly the right way.
 _LEANS, _SETTLED, _RULED_OUT = 1.5, 3.5, -2.5  # log odds
@@ -58,7 +59,10 @@ def opening_polarity(text: str) -> tuple[Polarity | None, str]:
         text = text[found.end() :]
     elif found := _LATER.search(text):
         polarity = "yes" if found["yes"] else "no"
-        text = (text[: found.start()] + text[found.end() :]).lstrip(",: ")
+        before, after = text[: found.start()], text[found.end() :]
+        echo = _ECHO.fullmatch(after.lstrip(",: "))
+        repeats = before and echo and bool(echo["no"]) == (polarity == "no")
+        text = before if repeats else (before + after).lstrip(",: ")
     if echo := _ECHO.fullmatch(text):
         echoed: Polarity = "maybe" if echo["maybe"] else "no" if echo["no"] else "yes"
         opened = "yes" if polarity == "sure" else polarity

@@ -6,7 +6,7 @@ which has the other number.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -19,6 +19,7 @@ from grounding.text.cues import populations
 from grounding.text.tokens import content_words, stem
 
 Pairing = Callable[[Claim], tuple[str, str]]  # a claim's premise and hypothesis
+Test = Callable[[Claim], bool]
 
 _LEVEL = regex.compile(r"(?i) ?(?:/ ?|per )(?:d?l|(?:deci)?lit(?:re|er))\b")  # in blood: no dose
 _DAY_OF_LIMIT = regex.compile(r"(?i)\b(?:in|per)(?: any| a)? 24$")
@@ -26,7 +27,7 @@ _WHO = ("age", "weight", "pounds")
 _TELLING = 0.7  # a commoner word says nothing of what a number belongs to
 _CLOSE, _MOST_TWINS = 0.45, 3
 # In log odds: the twin's gain over the claim, summed over the models.
-_PREFERRED, _HOPELESS, _REFUTED = 2.0, -1.0, -8.0
+_PREFERRED, _REFUTED = 2.0, -8.0
 _NOISE = 1e-4
 
 
@@ -67,16 +68,18 @@ def by_words(claim: Claim, rivals: Sequence[Rival], pair: Pairing, judge: Judge)
     return None
 
 
-def by_models(claim: Claim, rivals: Sequence[Rival], pair: Pairing, judge: Judge) -> str | None:
-    """The models have passed the claim. It fails if they like a twin clearly better."""
+def by_models(
+    claim: Claim, rivals: Sequence[Rival], pair: Pairing, judge: Judge, is_faulty: Test
+) -> str | None:
+    """The models have passed the claim. It fails if each likes a sound twin better."""
     close = [r for r in rivals if not r.is_clear and r.own.quantity.measure not in _WHO]
     for rival in close[:_MOST_TWINS]:
         own, twin = pair(claim), pair(_twin(claim, rival))
-        gain = 0.0
+        gains: list[float] = []
         for ask in (judge.quickly, judge.surely):
-            if gain > _HOPELESS and (mine := ask(*own)) and (other := ask(*twin)):
-                gain += _odds(other) - _odds(mine)
-        if gain >= _PREFERRED:
+            if min(gains, default=1) > 0 and (mine := ask(*own)) and (other := ask(*twin)):
+                gains.append(_odds(other) - _odds(mine))
+        if sum(gains) >= _PREFERRED and min(gains) > 0 and not is_faulty(_twin(claim, rival)):
             return rival.reason
     return None
 
@@ -94,7 +97,7 @@ def _twin(claim: Claim, rival: Rival) -> Claim:
         start, end = shift + own.quantity.start, shift + own.quantity.end
         return text[:start] + rival.other.words + text[end:]
 
-    return Claim(changed(claim.text), changed(claim.hypothesis), claim.referent)
+    return replace(claim, text=changed(claim.text), hypothesis=changed(claim.hypothesis))
 
 
 def _scope(claim: Claim, units: Sequence[Unit]) -> str:

@@ -16,10 +16,12 @@ _LAYOUT = regex.compile(
     r"(?i)(?:topic|area|aspect|item|point|category|type|question|answer|situation|scenario|case"
     r"|product|medicine|medication|drug|who|group|advice|guidance|instruction|detail|note|action"
     r"|problem|issue|concern|condition|reason|stage|(?:risk )?factor|example|key point"
-    r"|recommendation"
+    r"|recommendation|effect|use|purpose|indication"
     r"|information|summary|source|what to (?:do|know)|what (?:the leaflet|it) says)s?|"
 )
 _NO_NOUN = regex.compile(r"(?i)(?:how|what|when|why|where|which|if|avoid|do|don['’]t)\b")
+_STEP = regex.compile(r"(?i)(?:step|no\.?|#|) (?:step )?\d\d?\.?")
+_EFFECTS = regex.compile(r"(?i)(?:possible )?(?:side[ -]effect|reaction|example)s?")
 _LABELLED = regex.compile(r"[^:|.]{3,60}(?::| \|) \S")
 _NAMED, _TELLING, _LEAD = 0.7, 1.2, 1.15
 
@@ -28,8 +30,12 @@ def spoken_row(cells: Sequence[Cell]) -> str:
     """As a sentence: "For heart failure, the starting dose is 1.25 mg"."""
     (heading, subject), *rest = cells
     subject = subject.rstrip("?:")
+    if rest and _STEP.fullmatch(f"{heading} {subject}"):
+        return spoken_row(rest)
     if not rest:
         return subject if _LAYOUT.fullmatch(heading) else f"{heading}: {subject}"
+    if frequency_classes(subject) and len(rest) == 1 and _EFFECTS.fullmatch(rest[0][0]):
+        return f"{subject} side effects include {uncapitalised(rest[0][1])}"
     said = " and ".join(_spoken_cell(*cell) for cell in rest)
     if _LAYOUT.fullmatch(heading) or frequency_classes(subject):
         return f"For {uncapitalised(subject)}, {said}"

@@ -14,6 +14,7 @@ from grounding.text.sentences import Span, is_closed, sentence_spans, trimmed
 from grounding.text.tokens import terms
 
 _LINE = regex.compile(r"[^\r\n]+")
+_INDENT = regex.compile(r"(?r)[ \t]*")
 _LONGEST_UNIT = 700  # characters
 _REFERS_BACK = regex.compile(
     r"(?i)(?:(?:if|when|in|after|for) )?(?:this|these|that|they|it|such|so|signs|symptoms"
@@ -58,7 +59,7 @@ class Unit:
             return "; ".join(
                 f"{h}: {c}".lstrip(": ") for h, c in zip(headings, cells, strict=True) if c
             )
-        return without_mark(self.text)
+        return without_mark(self.text).replace(": | ", ": ")
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -133,9 +134,10 @@ def units_of(passage: Passage) -> list[Unit]:
 def _under_items(units: list[Unit]) -> list[Unit]:
     """An item that ends in a colon leads the next ones, though their bullets may look the same."""
     leader, first = None, None
+    openers = {unit.line: unit for unit in reversed(units)}
     for unit, following in zip(units, [*units[1:], None], strict=True):
-        if leader and first and unit.line != first.line and not _is_sibling(unit, first):
-            leader = None
+        if leader and first and unit is not first and unit is openers[unit.line]:
+            leader = leader if unit.is_item and _look(unit) == _look(first) else None
         if unit.is_item and unit.text.endswith(":") and following and " | " not in unit.text:
             leader, first, unit.leads = unit, following, True
         elif leader and leader not in unit.above:
@@ -143,15 +145,12 @@ def _under_items(units: list[Unit]) -> list[Unit]:
     return units
 
 
-def _is_sibling(unit: Unit, first: Unit) -> bool:
-    """Its line has the bullet and the case of the first item's."""
-
-    def look(of: Unit) -> tuple[str, bool]:
-        line = of.passage.text[of.passage.text.rfind("\n", 0, of.start) + 1 : of.end]
-        bare = without_mark(line.strip())
-        return regex.sub(r"\w+", "", line[: line.find(bare)]), bare[:1].islower()
-
-    return unit.is_item and look(unit) == look(first)
+def _look(item: Unit) -> tuple[str, bool]:
+    """Its indent and bullet, and whether it starts in lower case."""
+    indent = _INDENT.match(item.passage.text, 0, item.start)
+    bare = without_mark(item.text)
+    mark = regex.sub(r"\w+", "", item.text.removesuffix(bare))
+    return (indent[0] if indent else "") + mark, bare[:1].islower()
 
 
 def _under_sections(units: list[Unit]) -> list[Unit]:
@@ -191,7 +190,8 @@ def _could_head(text: str, *, is_first: bool) -> bool:
 def _is_item(text: str, previous: str, following: str, in_list: bool, led: bool) -> bool:
     """Marked or not: many sources drop their bullets."""
     if " | " in text:
-        return " | " in previous or (in_list and led)
+        is_labelled = text.partition(" | ")[0].endswith(":")  # and so no row of headings
+        return is_labelled or " | " in previous or (in_list and led)
     if as_item(text):
         return not (text[0].isdigit() and not led and not is_closed(text))
     if _opens_list(text) or not led or (as_item(previous) and not previous.endswith(":")):

@@ -10,7 +10,7 @@ from grounding.citations.judge import Judge, Unchecked
 from grounding.citations.markers import MarkerReader, renumbered
 from grounding.citations.polar import Polarity, polar_fault
 from grounding.citations.silence import silent_on, speaking_of
-from grounding.citations.support import Support, dissent, support
+from grounding.citations.support import Support, Weigher, dissent
 from grounding.citations.units import Unit, units_of
 from grounding.citations.urgency import urgent_unit
 from grounding.errors import InvalidInput, LimitExceeded
@@ -75,6 +75,7 @@ class _Checker:
     def __init__(self, answer: str, sources: Sources, judge: Judge) -> None:
         self._answer, self._sources, self._judge = answer, sources, judge
         self._question = sources.question or ""
+        self._weigher = Weigher(self._question, answer, judge)
         self._units = {id: units_of(passage) for id, passage in sources.served.items()}
         texts = [f"{p.title} {p.product} {p.text}" for p in sources.served.values()]
         self._familiar = set(words(" ".join([self._question, *texts])))
@@ -168,7 +169,7 @@ class _Checker:
 
     def _weigh_claim(self, claim: Claim, finding: _Finding, ids: Sequence[str]) -> None:
         own, units = finding.citations, self._of(ids)
-        found = support(claim, units, self._question, self._answer, self._judge) if ids else None
+        found = self._weigher.support(claim, units) if ids else None
         if not own and (not found or found.status == "unsupported"):
             detail = found and found.reason
             reason = "No passage cited near it says this. Cite one that does, or leave it out."

@@ -473,6 +473,66 @@ OVERDOSE = "If you take too much, talk to a doctor at once."
             "Rare side effects include vomiting and hair loss",
             "Common side effects include headache, nausea and vomiting",
         ),
+        (
+            "If pain does not respond to 1 tablet, 2 tablets may be used.",
+            "You can take 2 tablets if one does not help the pain",
+            "You can take 2 tablets",
+        ),
+        (
+            "Patients requiring a large fall in cholesterol may start at 40 mg.",
+            "People who need a large fall in cholesterol may start Norvex at 40 mg",
+            "Adults may start Norvex at 40 mg",
+        ),
+        (
+            "If you feel dizzy when taking Norvex, do not drive.",
+            "Do not drive if Norvex makes you dizzy",
+            "You must not drive while taking Norvex",
+        ),
+        (
+            "Do not take Norvex if you are pregnant, as Norvex may harm your baby.",
+            "Norvex might harm the baby",
+            "Do not take Norvex",
+        ),
+        (
+            "If you smoke, Norvex raises the risk of stroke, especially if you are overweight.",
+            "If you smoke, Norvex raises the risk of stroke",
+            "Norvex raises the risk of stroke",
+        ),
+        (
+            "Take 2.5 mg at 12 hour intervals for three doses.",
+            "Take three doses of 2.5 mg, 12 hours apart",
+            "Take 2.5 mg every 12 hours",
+        ),
+        (
+            "The dose is 50 mg b.i.d. for gout.",
+            "For gout, take 50 mg twice a day",
+            "For gout, take 50 mg three times a day",
+        ),
+        (
+            "For sleep, give a single daily dose of 4 mg. For worry, give 1 mg 3 times a day.",
+            "For sleep, take 4 mg once a day",
+            "For worry, take 1 mg once a day",
+        ),
+        (
+            "It blocks about one-third of the fat that you eat.",
+            "It blocks about 33% of the fat",
+            "It blocks about 50% of the fat",
+        ),
+        (
+            "It comes in two strengths.",
+            "It comes in 2 strengths",
+            "It comes in three strengths",
+        ),
+        (
+            "Take antacids at least two hours before or six hours after Norvex administration.",
+            "Take antacids at least 2 hours before or 6 hours after Norvex",
+            "Take antacids at least 6 hours before or 2 hours after Norvex",
+        ),
+        (
+            "A missed dose should be taken, but not later than 6 hours before the next one.",
+            "You can take a missed dose if the next one is 6 hours or more away",
+            "You can take a missed dose at any time",
+        ),
     ],
 )
 def test_one_edit_that_a_model_would_pass(passage, sound, faulty):
