@@ -202,7 +202,7 @@ def _is_widened(part: str, said: str, known: set[str]) -> bool:
         return False
     if _SEVERE.search(first) and not _SEVERE_OR_SO.search(said):
         return True
-    needed, given = quantities(first), quantities(said)
+    needed, given = [q for q in quantities(first) if not q.ordinal], quantities(said)
     if _TWICE.search(said) and any(n.written == (2,) for n in needed):
         return False
     return bool(needed) and not any(

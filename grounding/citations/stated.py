@@ -20,7 +20,7 @@ _LABEL = regex.compile(r"[^:;\d]+:(?!.*:)")  # "Gout: …" is said of each numbe
 _RATE_WORDS = ("daily", "day", "weekly", "dose", "dosage", "doses")  # they go with any dose
 # The part that a dose plays, by stem. These words are common, and decide everything.
 _ROLES = {
-    **dict.fromkeys(("max", "maximum", "highest", "limit", "exceed"), "maximum"),
+    **dict.fromkeys(("max", "maxim", "maximum", "highest", "limit", "exceed"), "maximum"),
     **dict.fromkeys(("start", "initi", "begin"), "start"),
     **dict.fromkeys(("child", "children", "pediatr", "kid"), "child"),
     **dict.fromkeys(("usual", "normal", "typic"), "usual"),

@@ -55,7 +55,10 @@ _OFTEN_WORD = (
     r"|(?P<latin>[btq]\.i\.d\b\.?|(?:(?-i:[BTQ]ID|QD)|(?<=mg )[btq]id)\b)"
 )
 _NTH = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth"
-_POINT_IN_TIME = rf"(?:(?P<nth>{_NTH})|(?P<low>\d\d?)(?:st|nd|rd|th)) (?P<before>week|day|month)\b"
+_POINT_IN_TIME = (
+    rf"(?:(?P<nth>{_NTH})|(?P<low>\d\d?)(?:st|nd|rd|th)) (?P<before>week|day|month)\b"
+    rf"|(?<=\b(?:on|in|from|by|during) )(?P<before>week|day|month) (?=\p{{L}})(?P<low>{NUMBER})\b"
+)
 _UP_TO = rf"(?: ?[-–—] ?| to | or |(?<=between .{{1,14}}) and )(?P<high>{NUMBER})"
 _SHARE = (
     rf"(?P<low>{NUMBER})(?:{_UP_TO})?(?: (?:users?|people|persons?|patients?))?"

@@ -53,6 +53,12 @@ The recommended dosage is 20 mg once daily."""
             "A clot in the leg is treated with 16 mg twice daily for 7 days",
             "A clot in the leg is treated with 16 mg twice daily",
         ),
+        (GOUT, "Don't go above 900 mg a day", "Don't go above 100 mg a day"),
+        (
+            WEEKS,
+            "From week four, take 80 mg in the evening",
+            "From week two, take 80 mg in the evening",
+        ),
         (WEEKS, "In week 1, take 20 mg in the evening", "In week 1, take 80 mg in the evening"),
         (
             ECZEMA,
