@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 import regex
 
@@ -135,7 +136,7 @@ def _under_items(units: list[Unit]) -> list[Unit]:
     """An item that ends in a colon leads the next ones, though their bullets may look the same."""
     leader, first = None, None
     openers = {unit.line: unit for unit in reversed(units)}
-    for unit, following in zip(units, [*units[1:], None], strict=True):
+    for unit, following in zip_longest(units, units[1:]):
         if leader and first and unit is not first and unit is openers[unit.line]:
             leader = leader if unit.is_item and _look(unit) == _look(first) else None
         if unit.is_item and unit.text.endswith(":") and following and " | " not in unit.text:

@@ -546,3 +546,17 @@ def test_a_patients_age_does_not_become_the_limit(age, ok):
     passages = {"a": "Norvex is not recommended for those under 18 years."}
     answer = f"It is not recommended for anyone under {age} [a]."
     assert verdict(answer, "Can my 16-year-old take it?", passages).ok == ok
+
+
+@pytest.mark.parametrize("passage", ["", " \n "])
+def test_an_empty_passage_supports_nothing(passage):
+    assert statuses(verdict("Take 5 mg daily [a].", passages={"a": passage})) == ["unsupported"]
+
+
+LINES = ["", "•", "• :", "• Gout:", "  - 5 mg", "2.1 Dosage", "Rare: | ", " | ", "If ill, 10 mg."]
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=6))
+def test_no_layout_of_a_passage_gives_a_dose_that_it_lacks(lines):
+    answer = "For gout, take 5 mg [a]. Then take 7 mg [a]."
+    assert statuses(verdict(answer, passages={"a": "\n".join(lines)}))[-1] != "supported"
