@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from grounding.citations.claims import Claim
-from grounding.citations.stated import Stated, claimed_in, stated_in
+from grounding.citations.stated import Stated, claimed_in, spoken_in
 from grounding.citations.units import Unit
 from grounding.text.cues import is_negated
 from grounding.text.quantities import Quantity, quantities
@@ -53,9 +53,11 @@ _FRACTIONS = {
 _SINGLE = regex.compile(r"(?i)\bsingle\b[^.;:]{0,30}\bdose")
 
 
-def to_compare(claim: Claim, units: Sequence[Unit], question: str) -> list[Stated]:
+def to_compare(
+    claim: Claim, stated: Sequence[Stated], units: Sequence[Unit], question: str
+) -> list[Stated]:
     """The claim's quantities that the passages must give."""
-    stated, asked = stated_in(units), quantities(question)
+    asked = quantities(question)
     return [
         own
         for own in claimed_in(claim)
@@ -64,16 +66,17 @@ def to_compare(claim: Claim, units: Sequence[Unit], question: str) -> list[State
     ]
 
 
-def quantity_fault(claim: Claim, claimed: Sequence[Stated], units: Sequence[Unit]) -> str | None:
+def quantity_fault(
+    claim: Claim, claimed: Sequence[Stated], stated: Sequence[Stated], units: Sequence[Unit]
+) -> str | None:
     """Why a quantity in the claim is not the passages', as a sentence; None if none is amiss."""
-    stated = stated_in(units)
     heads = {
         f"{u.passage.product or u.passage.title or ''}. {u.passage.section or ''}" for u in units
     }
     named = [Stated(q, text, text) for text in sorted(heads) for q in quantities(text)]
     for own in claimed:
         for place in range(len(own.quantity.values)):
-            same = [other for other in stated + named if _gives(other, own, place)]
+            same = [other for other in (*stated, *named) if _gives(other, own, place)]
             if fault := _altered(own, same) if same else _absent(own, stated):
                 return fault
         if fault := _mixed_range(own, stated):
@@ -114,7 +117,7 @@ def _counted(stated: Stated) -> str:
 
 def _is_single(own: Stated, units: Sequence[Unit]) -> bool:
     """The passage calls the claim's dose a single one."""
-    doses = [q for q in quantities(own.text) if q.is_dose and q.measure != "times"]
+    doses = [q for q in quantities(own.text) if q.is_dose_size]
     giving = (u for u in units if any(q.has(dose, 0) for dose in doses for q in u.quantities))
     return any(_SINGLE.search(unit.text) for unit in giving)
 
@@ -127,7 +130,7 @@ def _occasions(units: Sequence[Unit]) -> set[int]:
 
 def in_passages_units(hypothesis: str, units: Sequence[Unit]) -> str:
     """With 0.5 g written as the passage's 500 mg, which a model may not know to be equal."""
-    stated = [Stated(q, unit.spoken, "") for unit in units for q in unit.quantities]
+    stated = spoken_in(units)
     for mine in reversed(quantities(hypothesis)):
         equal = [
             other
@@ -189,7 +192,7 @@ def _absent(own: Stated, stated: Sequence[Stated]) -> str:
 def _altered(own: Stated, same: Sequence[Stated]) -> str | None:
     mine = own.quantity
     opposite = {"upper": "lower", "lower": "upper", None: ""}[mine.bound]
-    fits = [other.fit(own.neighbours()) for other in same]
+    fits = [other.fit(own.neighbours) for other in same]
     meant = [other for other, fit in zip(same, fits, strict=True) if fit > max(fits) - 1]
     if all(s.quantity.bound == opposite and s.is_denied == own.is_denied for s in meant):
         return f"The passage gives “{own.words}” as the {opposite} limit."

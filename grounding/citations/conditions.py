@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from grounding.citations.evidence import Finder, known_terms, share_met, title_terms
+from grounding.citations.evidence import Finder, apart_from, known_terms, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.concepts import EVERYWHERE, concepts_of, rarity
 from grounding.text.cues import TOLD_OTHERWISE, is_negated
@@ -67,11 +67,14 @@ def other_grounds(finder: Finder) -> list[Unit]:
     return rest if any(finder.coverage([unit]) >= had for unit in near) else []
 
 
+def _restrictions(text: str) -> Iterator[regex.Match[str]]:
+    plain = _ASIDE.sub("", text)
+    return (f for f in _CONDITION.finditer(plain) if not _ONLY_ADDS.search(plain, 0, f.start()))
+
+
 def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
     """Each condition on the unit, and whether the unit's own words hold the advice too."""
-    for found in _CONDITION.finditer(plain := _ASIDE.sub("", unit.spoken)):
-        if _ONLY_ADDS.search(plain, 0, found.start()):
-            continue
+    for found in _restrictions(unit.spoken):
         # Without its exception, a prohibition is only stricter.
         if not (
             found[0].lower().startswith("unless")
@@ -81,9 +84,7 @@ def _conditions(unit: Unit) -> Iterator[tuple[str, bool]]:
         ):
             yield found[1], True
     for lead_in in unit.above:
-        for found in _CONDITION.finditer(_ASIDE.sub("", lead_in.text) if lead_in.leads else ""):
-            if _ONLY_ADDS.search(found.string, 0, found.start()):
-                continue
+        for found in _restrictions(lead_in.text if lead_in.leads else ""):
             runs_on = unit.is_item and len(found[1].split()) < 3
             yield _ASIDE.sub("", unit.spoken) if runs_on else found[1], False
 
@@ -92,7 +93,7 @@ def _dropped(unit: Unit, finder: Finder, claim: str, context: str, answer: str) 
     said, has_own = f"{claim} {context}", bool(_CONDITION.search(claim))
     known, elsewhere = known_terms(said), known_terms(answer)
     named = title_terms(finder.units)  # the medicine's name tells no advice from another
-    claimed = [c for c in finder.concepts if not named.issuperset(c.own)] or finder.concepts
+    claimed = apart_from(finder.concepts, named) or finder.concepts
     remarks = _REMARK.findall(unit.spoken) if _MAY_HARM.match(claim) else []
     if any(share_met(claimed, terms(remark)) >= _STATED for remark in remarks):
         return
@@ -131,7 +132,7 @@ def _takes_dose(claim: str, unit: Unit, condition: str) -> bool:
     if len(regex.findall(rf"(?i)\b(?:{_OPENER})\b", unit.spoken)) > 1:
         return False  # each dose may have its own
     given = [q for q in quantities(unit.spoken.replace(condition, " ")) if q.is_dose]
-    doses = [q for q in quantities(claim) if q.is_dose and q.measure != "times"]
+    doses = [q for q in quantities(claim) if q.is_dose_size]
     return any(other.has(dose, 0) for dose in doses for other in given)
 
 
@@ -183,7 +184,7 @@ def _is_met(part: str, unit: Unit, finder: Finder, known: set[str], least: float
         named = any(share_met(concepts_of(words(item)), known) > _TOUCHED for item in items)
         return named or bool(known & {"sign", "symptom"}) or (False if items else None)
     every, everywhere = concepts_of(words(part)), title_terms(finder.units) | EVERYWHERE
-    needed = [concept for concept in every if not everywhere.issuperset(concept.own)] or every
+    needed = apart_from(every, everywhere) or every
     # The medicine's name is a sign of the condition only beside words that could restate the rest.
     if share_met(every if _has_new_words(finder) else needed, known) > least:
         return True

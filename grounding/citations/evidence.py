@@ -129,6 +129,11 @@ def known_terms(text: str) -> set[str]:
     return {term for concept in concepts_of(words(text)) for term in concept.own + concept.alike}
 
 
+def apart_from(concepts: Iterable[Concept], known: frozenset[str]) -> list[Concept]:
+    """Those with a term of their own that is none of these."""
+    return [concept for concept in concepts if not known.issuperset(concept.own)]
+
+
 def share_met(concepts: Sequence[Concept], found: Collection[str]) -> float:
     total = sum(concept.weight for concept in concepts)
     return (

@@ -7,7 +7,7 @@ from dataclasses import replace
 import regex
 
 from grounding.citations.claims import Claim
-from grounding.citations.evidence import known_terms, share_met, title_terms
+from grounding.citations.evidence import apart_from, known_terms, share_met, title_terms
 from grounding.citations.rows import uncapitalised
 from grounding.citations.units import Unit
 from grounding.text.concepts import Concept, concepts_of
@@ -68,7 +68,7 @@ def from_another_list(claim: str, units: Sequence[Unit]) -> Iterator[str]:
     lists = dict.fromkeys(item.above[-1] for item in items if item.above[-1].leads)
 
     def own(text: str) -> list[Concept]:
-        return [concept for concept in concepts_of(words(text)) if not titled >= set(concept.own)]
+        return apart_from(concepts_of(words(text)), titled)
 
     def is_named(item: Unit, lead_in: Unit) -> bool:
         return any(concept.match(item.terms - lead_in.terms) >= _NAMED for concept in telling)

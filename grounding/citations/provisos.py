@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.evidence import Finder, known_terms, share_met
+from grounding.citations.evidence import Finder, apart_from, known_terms, share_met
 from grounding.citations.units import Unit
 from grounding.text.concepts import concepts_of
 from grounding.text.cues import TOLD_OTHERWISE, is_negated, populations
@@ -113,7 +113,7 @@ def _is_kept(proviso: str, unit: Unit, claim: str, answer: str) -> bool:
             return True
     if limits := [q for q in quantities(proviso) if q.measure]:
         return any(given.has(limits[0], 0) for given in quantities(answer))
-    wanted = [c for c in concepts_of(words(proviso)) if not rest.issuperset(c.own)]
+    wanted = apart_from(concepts_of(words(proviso)), rest)
     known = known_terms(answer)
     return not wanted or (bool(_RESTRICTS.search(answer)) and share_met(wanted, known) > _TOUCHED)
 
@@ -127,7 +127,7 @@ def _needed_with(unit: Unit, finder: Finder) -> list[Unit]:
 
 def unaged_dose(claim: str, units: Sequence[Unit], question: str, answer: str) -> Iterator[str]:
     """A dose for children of one age or weight, given as a dose for children."""
-    doses = [q for q in quantities(claim) if q.is_dose and q.measure != "times"]
+    doses = [q for q in quantities(claim) if q.is_dose_size]
     if not doses or populations(claim) != {"children"} or _gives_size(f"{question} {answer}"):
         return
     giving = [unit for unit in units if any(q.has(doses[0], 0) for q in unit.quantities)]
@@ -138,7 +138,7 @@ def unaged_dose(claim: str, units: Sequence[Unit], question: str, answer: str) -
 def _gives_size(text: str) -> bool:
     """An age or a weight. A bare number after "aged" or "under" is an age."""
     return any(
-        q.measure in ("age", "weight", "pounds")
+        q.is_age_or_weight
         or (not q.measure and (q.bound or _AGED.search(text, 0, q.start)))
         or (q.measure == "time" and regex.match(r"[ -]old", text[q.end :]))
         for q in quantities(text)

@@ -23,7 +23,6 @@ Test = Callable[[Claim], bool]
 
 _LEVEL = regex.compile(r"(?i) ?(?:/ ?|per )(?:d?l|(?:deci)?lit(?:re|er))\b")  # in blood: no dose
 _DAY_OF_LIMIT = regex.compile(r"(?i)\b(?:in|per)(?: any| a)? 24$")
-_WHO = ("age", "weight", "pounds")
 _TELLING = 0.7  # a commoner word says nothing of what a number belongs to
 _CLOSE, _MOST_TWINS = 0.45, 3
 # In log odds: the twin's gain over the claim, summed over the models.
@@ -72,7 +71,7 @@ def by_models(
     claim: Claim, rivals: Sequence[Rival], pair: Pairing, judge: Judge, is_faulty: Test
 ) -> str | None:
     """The models have passed the claim. It fails if each likes a sound twin better."""
-    close = [r for r in rivals if not r.is_clear and r.own.quantity.measure not in _WHO]
+    close = [r for r in rivals if not r.is_clear and not r.own.quantity.is_age_or_weight]
     for rival in close[:_MOST_TWINS]:
         own, twin = pair(claim), pair(_twin(claim, rival))
         gains: list[float] = []
@@ -142,7 +141,7 @@ def _rivals(
     right, wrong = _sides(own, stated)
     if not right or not wrong or _DAY_OF_LIMIT.search(own.text[: own.quantity.start + 2]):
         return
-    wanted = {term: weight / 2 for term, weight in weighted(referent).items()} | own.neighbours()
+    wanted = {term: weight / 2 for term, weight in weighted(referent).items()} | own.neighbours
     wanted = {term: weight for term, weight in wanted.items() if term not in titled}
     fits = {other: other.fit(wanted) for other in right + wrong}
     meant, seen = max(right, key=fits.__getitem__), set[tuple[float, ...]]()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from grounding.citations.evidence import Finder, share_met, title_terms
+from grounding.citations.evidence import Finder, apart_from, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.cues import frequency_classes
 from grounding.text.medicines import medicine
@@ -59,8 +59,7 @@ def uncapitalised(text: str) -> str:
 
 def on_subject(subject: str, said: str, units: Sequence[Unit]) -> Sequence[Unit]:
     """Without the paragraphs that have the row's words, but say them of something else."""
-    titled = title_terms(units)
-    concepts = [c for c in Finder(subject, units).concepts if not titled.issuperset(c.own)]
+    concepts = apart_from(Finder(subject, units).concepts, title_terms(units))
     if sum(concept.weight for concept in concepts) < _TELLING:
         return units
     met = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.evidence import share_met, title_terms
+from grounding.citations.evidence import apart_from, share_met, title_terms
 from grounding.citations.units import Unit
 from grounding.text.concepts import Concept, concepts_of
 from grounding.text.tokens import words
@@ -40,5 +40,4 @@ def sign_of_another(claim: str, units: Sequence[Unit]) -> Iterator[str]:
 
 
 def _telling(text: str, titled: frozenset[str]) -> list[Concept]:
-    every = concepts_of(words(text))
-    return [c for c in every if c.weight >= _WEIGHTY and not titled.issuperset(c.own)]
+    return [c for c in apart_from(concepts_of(words(text)), titled) if c.weight >= _WEIGHTY]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from grounding.citations.stated import Stated
+from grounding.citations.stated import Stated, spoken_in
 from grounding.citations.units import Unit
 from grounding.text.cues import is_negated
 from grounding.text.quantities import quantities
@@ -26,12 +26,7 @@ def passing_dose(claim: str, units: Sequence[Unit], question: str, answer: str) 
     for dose in quantities(claim):
         if dose.measure not in ("mass", "volume", "pieces", "units"):
             continue
-        giving = [
-            Stated(q, unit.spoken, unit.in_context)
-            for unit in units
-            for q in unit.quantities
-            if q.measure and q.has(dose, 0)
-        ]
+        giving = [s for s in spoken_in(units) if s.quantity.measure and s.quantity.has(dose, 0)]
         if giving and all(map(_is_passing, giving)):
             yield f"The passage gives this dose only for a time: “{giving[0].text[:200]}” Say so."
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
@@ -50,6 +51,7 @@ class Stated:
         context = self.context.replace(reason[0], "") if reason else self.context
         return is_negated(_NEGATED_BOUND.sub("", context))
 
+    @cached_property
     def neighbours(self) -> dict[str, float]:
         """The words of its clause, up to where another quantity of its kind takes over."""
         mine, text = self.quantity, self.text
@@ -66,17 +68,24 @@ class Stated:
         clause = f"{label[0] if label else ''} {text[start : mine.start]} {text[mine.end : end]}"
         return weighted(f"{clause} {'maximum' * ceiling}")
 
+    @cached_property
+    def _around(self) -> set[str]:
+        """A starting dose is not the usual one beside it."""
+        terms = set(weighted(self.context))
+        return terms if _STAGES.isdisjoint(self.neighbours) else terms - _STAGES
+
     def fit(self, wanted: dict[str, float]) -> float:
-        near, around = self.neighbours(), weighted(self.context)
-        if not _STAGES.isdisjoint(near):  # a starting dose is not the usual one beside it
-            around = {term: weight for term, weight in around.items() if term not in _STAGES}
+        near, around = self.neighbours, self._around
         return sum(w * (1.0 if t in near else 0.8 * (t in around)) for t, w in wanted.items())
+
+
+def spoken_in(units: Sequence[Unit]) -> list[Stated]:
+    return [Stated(q, unit.spoken, unit.in_context) for unit in units for q in unit.quantities]
 
 
 def stated_in(units: Sequence[Unit]) -> list[Stated]:
     """A figure in a heading or a lead-in is said of each thing under it."""
-    own = [Stated(q, unit.spoken, unit.in_context) for unit in units for q in unit.quantities]
-    return own + [
+    return spoken_in(units) + [
         Stated(q, above.spoken, unit.in_context)
         for unit in units
         for above in unit.above

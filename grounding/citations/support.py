@@ -44,10 +44,12 @@ class Weigher:
             units = on_subject(claim.cells[0], " ".join(claim.cells[1:]), units)
         finder = Finder(claim.text, units, claim.referent)
         nearest = finder.ranked()[:1]
-        claimed, pair = to_compare(claim, units, self.question), partial(_pair, units)
-        rivals = rivals_of(claim, claimed, stated_in(units), units)
-        fault = quantity_fault(claim, claimed, units) or by_words(claim, rivals, pair, self.judge)
-        if fault:
+        stated = stated_in(units)
+        claimed = to_compare(claim, stated, units, self.question)
+        if fault := quantity_fault(claim, claimed, stated, units):
+            return Support("contradicted", fault, nearest)
+        rivals = rivals_of(claim, claimed, stated, units)
+        if fault := by_words(claim, rivals, partial(_pair, units), self.judge):
             return Support("contradicted", fault, nearest)
         if fault := wording_fault(claim, finder, self.question, self.answer):
             return Support("unsupported", fault, nearest)

@@ -141,6 +141,15 @@ class Quantity:
     def is_dose(self) -> bool:
         return self.measure in _DOSE_MEASURES
 
+    @property
+    def is_dose_size(self) -> bool:
+        """How much, and not how often."""
+        return self.is_dose and self.measure != "times"
+
+    @property
+    def is_age_or_weight(self) -> bool:
+        return self.measure in ("age", "weight", "pounds")
+
     def has(self, other: "Quantity", place: int) -> bool:
         """Whether one of the other's values is one of ours. A bare number fits any unit."""
         if self.measure and other.measure:
